@@ -1,0 +1,72 @@
+"""Evolve the smallest circuit of LUTs that meets a spec, check it, and export it."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from hwgp.circuit.circuit import Circuit, ClockDomain, Lut, Register
+    from hwgp.circuit.file import load_circuit, save_circuit
+    from hwgp.circuit.ports import Port
+    from hwgp.circuit.reference import Simulator
+    from hwgp.errors import InputError
+    from hwgp.export.equations import explain
+    from hwgp.formats import to_text
+    from hwgp.hardware.component import Component
+    from hwgp.search.evolve import evolve
+    from hwgp.search.result import Interrupted, Progress, Result
+    from hwgp.spec.readers import load_spec
+    from hwgp.spec.table import Table
+    from hwgp.verify.verdict import Verdict, check
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "Circuit",
+    "ClockDomain",
+    "Component",
+    "InputError",
+    "Interrupted",
+    "Lut",
+    "Port",
+    "Progress",
+    "Register",
+    "Result",
+    "Simulator",
+    "Table",
+    "Verdict",
+    "check",
+    "evolve",
+    "explain",
+    "load_circuit",
+    "load_spec",
+    "save_circuit",
+    "to_text",
+]
+
+# Imported on first use: most jobs need neither numba nor Amaranth.
+_HOMES = {
+    "circuit.circuit": ("Circuit", "ClockDomain", "Lut", "Register"),
+    "circuit.file": ("load_circuit", "save_circuit"),
+    "circuit.ports": ("Port",),
+    "circuit.reference": ("Simulator",),
+    "errors": ("InputError",),
+    "export.equations": ("explain",),
+    "formats": ("to_text",),
+    "hardware.component": ("Component",),
+    "search.evolve": ("evolve",),
+    "search.result": ("Interrupted", "Progress", "Result"),
+    "spec.readers": ("load_spec",),
+    "spec.table": ("Table",),
+    "verify.verdict": ("Verdict", "check"),
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        for home, names in _HOMES.items():
+            if name in names:
+                return getattr(import_module(f"hwgp.{home}"), name)
+        raise AttributeError(f"module 'hwgp' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return __all__

@@ -1,0 +1,3 @@
+from hwgp.cli import main
+
+main()

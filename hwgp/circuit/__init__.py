@@ -1,0 +1,1 @@
+"""The circuit: its value, its passes, its file and the reference simulator."""

@@ -1,0 +1,50 @@
+"""`circuit.json`."""
+
+from dataclasses import asdict
+from pathlib import Path
+
+from hwgp.circuit.circuit import Circuit, ClockDomain, Lut, Register
+from hwgp.circuit.ports import Port
+from hwgp.errors import InputError
+from hwgp.files import Document, Format, PathLike
+
+FILE_NAME = "circuit.json"
+_FORMAT = Format("circuit", 1)
+
+
+def load_circuit(path: PathLike) -> Circuit:
+    """Read a circuit from its file, or from a run folder."""
+    path = Path(path)
+    if path.is_dir():
+        if not (path / FILE_NAME).exists():
+            raise InputError(f"this folder has no {FILE_NAME}: no run in it met its spec.", path)
+        path /= FILE_NAME
+    return _FORMAT.read(path, decode)
+
+
+def save_circuit(circuit: Circuit, path: PathLike) -> None:
+    _FORMAT.write(Path(path), encode(circuit))
+
+
+def encode(circuit: Circuit) -> Document:
+    return {
+        "name": circuit.name,
+        "inputs": [asdict(port) for port in circuit.inputs],
+        "outputs": [asdict(port) for port in circuit.outputs],
+        "domain": asdict(circuit.domain),
+        "registers": [register._asdict() for register in circuit.registers],
+        "luts": [lut._asdict() for lut in circuit.luts],
+        "drivers": circuit.drivers,
+    }
+
+
+def decode(document: Document) -> Circuit:
+    return Circuit(
+        name=document["name"],
+        inputs=tuple(Port(**port) for port in document["inputs"]),
+        outputs=tuple(Port(**port) for port in document["outputs"]),
+        luts=tuple(Lut(tuple(lut["fanin"]), lut["table"]) for lut in document["luts"]),
+        drivers=tuple(document["drivers"]),
+        registers=tuple(Register(**register) for register in document["registers"]),
+        domain=ClockDomain(**document["domain"]),
+    )

@@ -1,0 +1,42 @@
+"""The command line: the only part of hwgp that prints.
+
+Commands reach the rest through `hwgp`'s lazy names, so that `--help` loads none of it.
+"""
+
+import signal
+import sys
+
+import click
+
+import hwgp
+from hwgp.cli.check import check
+from hwgp.cli.evolve import evolve
+from hwgp.cli.explain import explain
+from hwgp.cli.export import export
+from hwgp.cli.status import Status
+
+
+@click.group(
+    "hwgp",
+    commands=[evolve, check, explain, export],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    epilog="Exit status: 0 the spec is met, 1 it is not, 2 bad input, 130 interrupted.",
+)
+@click.version_option(hwgp.__version__, prog_name="hwgp")
+def commands() -> None:
+    """Evolve the smallest circuit of LUTs that meets a spec, check it, and export it."""
+
+
+def main() -> None:
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, signal.default_int_handler)
+    try:
+        sys.exit(commands(prog_name="hwgp", standalone_mode=False))
+    except click.ClickException as error:
+        error.show()
+        sys.exit(Status.BAD_INPUT)
+    except hwgp.InputError as error:
+        click.echo(f"Error: {error}", err=True)
+        sys.exit(Status.BAD_INPUT)
+    except (click.Abort, KeyboardInterrupt):
+        sys.exit(Status.INTERRUPTED)

@@ -1,0 +1,89 @@
+import shlex
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import hwgp
+from hwgp.cli import options
+from hwgp.cli.status import Status
+from hwgp.cli.words import spec_line, verdict_lines
+from hwgp.files import dumps
+from hwgp.words import count
+
+if TYPE_CHECKING:
+    from hwgp.spec.readers.listing import Unlisted
+
+
+@click.command()
+@click.argument("spec", type=options.PATH)
+@click.option("-o", "--out", type=options.PATH, metavar="DIR", help="Run folder. [runs/NAME]")
+@click.option("--time", type=float, metavar="SECONDS", help="Search for this long, or this longer.")
+@click.option("--epochs", type=int, metavar="N", help="Stop after this many epochs in all.")
+@click.option("--stop-at", type=int, metavar="LUTS", help="Stop at a circuit this small.")
+@click.option("--lut-size", type=int, metavar="2|3|4", help="Inputs of a LUT. [3]")
+@click.option("--max-depth", type=int, metavar="N", help="The most LUTs on any path.")
+@click.option("--from", "start", type=options.PATH, metavar="CIRCUIT", help="Start from a circuit.")
+@click.option("--resume", is_flag=True, help="Go on with the run in DIR.")
+@click.option("--seed", type=int, metavar="N", help="Seed of the search. [0]")
+@click.option(
+    "--islands", type=int, metavar="N", help="Searches that take turns. [cores, 2 or more]"
+)
+@click.option("--jobs", type=int, metavar="N", help="Threads; never changes the result. [cores]")
+@options.unlisted
+@options.outputs
+@options.as_json
+def evolve(
+    spec: Path,
+    out: Path | None,
+    unlisted: "Unlisted | None",
+    outputs: list[str],
+    as_json: bool,
+    **search: Any,
+) -> Status:
+    """Evolve a circuit for a spec, check it, and write a run folder.
+
+    SPEC is a .toml, .csv, .pla or .truth file. Without --time or --epochs, the search ends when it
+    stops improving. Ctrl-C saves the best circuit so far.
+    """
+    from hwgp.cli.progress import display
+    from hwgp.search.folder import SPEC, default_folder
+
+    table = hwgp.load_spec(spec, unlisted=unlisted, outputs=outputs)
+    if out is None and not search["resume"]:
+        out = default_folder(table)
+    click.echo(spec_line(table), err=True)
+    try:
+        with display() as show:
+            result = hwgp.evolve(table, out=out, progress=show, **search)
+    except hwgp.Interrupted as stop:
+        if stop.result:
+            _print(stop.result, as_json)
+        command = ["hwgp", "evolve", f"{stop.folder}/{SPEC}", "-o", str(stop.folder), "--resume"]
+        click.echo(f"Interrupted. To go on:\n  {shlex.join(command)}", err=True)
+        return Status.INTERRUPTED
+    _print(result, as_json)
+    return Status.MET if result.met else Status.NOT_MET
+
+
+def _print(result: "hwgp.Result", as_json: bool) -> None:
+    click.echo(dumps(result.summary()).rstrip() if as_json else "\n".join(_lines(result)))
+
+
+def _lines(result: "hwgp.Result") -> Iterator[str]:
+    circuit, settings = result.circuit, result.settings
+    size = f"{count(circuit.size, f'LUT{settings.lut_size}')}, depth {circuit.depth}"
+    effort = f"{result.search_seconds:.1f} s of search, {count(result.epochs, 'epoch')}"
+    if not result.met:
+        yield f"Not met: no circuit of depth {settings.max_depth} or less was found ({effort})."
+        yield f"The shallowest has {size}. Raise --max-depth, or --resume with more --time."
+        return
+    yield f"{size} ({effort})."
+    yield from verdict_lines(result.verdict)
+    if result.amaranth_rows:
+        yield f"Amaranth's simulator agrees on {count(result.amaranth_rows, 'row')}."
+    if shallower := [other for other in result.front if other.depth < circuit.depth]:
+        shown = shallower[:: -(-len(shallower) // 5)]
+        yield "Shallower: " + ", ".join(f"{c.size:,} at depth {c.depth}" for c in shown) + "."
+    yield f"Circuit, Verilog and equations are in {result.folder}"

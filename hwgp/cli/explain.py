@@ -1,0 +1,16 @@
+from pathlib import Path
+
+import click
+
+import hwgp
+from hwgp.cli import options
+
+
+@click.command()
+@options.circuit
+def explain(circuit: Path) -> None:
+    """Print a circuit as logic equations.
+
+    CIRCUIT is a run folder or a circuit.json.
+    """
+    click.echo(hwgp.explain(hwgp.load_circuit(circuit)), nl=False)

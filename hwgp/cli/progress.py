@@ -1,0 +1,54 @@
+"""Live progress on stderr: one changing line on a terminal, and a line now and then elsewhere."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import click
+
+from hwgp.search.result import Progress
+from hwgp.words import count
+
+_COMPILING = "Compiling the search for this machine. This takes about 15 s, and happens only once."
+_SECONDS_BETWEEN_LINES = 1.0
+
+
+@contextmanager
+def display() -> Iterator[Callable[[Progress], None]]:
+    if not sys.stderr.isatty():
+        yield _Log().show
+        return
+    from rich.console import Console
+
+    console = Console(stderr=True, highlight=False)
+    with console.status("Starting") as status:
+
+        def show(progress: Progress) -> None:
+            if progress.phase == "compiling":
+                console.print(_COMPILING)
+            status.update(_line(progress))
+
+        yield show
+
+
+class _Log:
+    def __init__(self) -> None:
+        self._next_line, self._improvements = 0.0, 0
+
+    def show(self, progress: Progress) -> None:
+        if progress.phase == "compiling":
+            click.echo(_COMPILING, err=True)
+        elif progress.seconds >= self._next_line and len(progress.history) > self._improvements:
+            click.echo(_line(progress._replace(phase="searching")), err=True)
+            self._next_line = progress.seconds + _SECONDS_BETWEEN_LINES
+            self._improvements = len(progress.history)
+
+
+def _line(progress: Progress) -> str:
+    if progress.phase != "searching" or not progress.history:
+        return progress.phase.capitalize()
+    best = progress.history[-1]
+    return (
+        f"{progress.seconds:5.1f} s  {count(best.luts, 'LUT')}, depth {best.depth}, found at "
+        f"{best.seconds:.2f} s  ({count(progress.moves, 'move')})"
+    )

@@ -1,0 +1,82 @@
+"""Names for a circuit's ports and signals in an output format."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Mapping
+
+from hwgp.circuit.circuit import Circuit
+from hwgp.words import count
+
+
+def legal_names(
+    names: Iterable[str], repair: Callable[[str], str], reserved: Collection[str] = ()
+) -> dict[str, str]:
+    """Map each name to itself if the format allows it, or else to a distinct repair of it."""
+    names = list(names)
+    taken = {*reserved, *(name for name in names if repair(name) == name)}
+    result = {}
+    for name in names:
+        new = repair(name)
+        if new != name or name in reserved:
+            while new in taken:
+                new += "_"
+            taken.add(new)
+        result[name] = new
+    return result
+
+
+def port_names(circuit: Circuit) -> list[str]:
+    return circuit.clock_pins + [port.name for port in circuit.inputs + circuit.outputs]
+
+
+def renamings(names: Mapping[str, str]) -> list[str]:
+    """A sentence for each changed name, safe in a one-line comment."""
+    return [f"Port {old!r} is named {new} here." for old, new in names.items() if old != new]
+
+
+class Naming:
+    """`signals` names every signal, and `outputs` every output bit.
+
+    A LUT takes the name of the first output bit that it drives. With `read_buses` false it does
+    not if the bit is part of a bus and is also read, which Verilator would take for a loop.
+    """
+
+    def __init__(
+        self,
+        circuit: Circuit,
+        ports: Mapping[str, str],
+        constants: tuple[str, str] = ("0", "1"),
+        read_buses: bool = True,
+    ) -> None:
+        def numbered(prefix: str, many: int) -> list[str]:
+            # Verilog takes an escaped identifier for the plain one, so look at the user's name too.
+            taken = [circuit.name, *ports, *ports.values()]
+            while any(re.fullmatch(rf"{prefix}\d+", name) for name in taken):
+                prefix += "_"
+            return [f"{prefix}{number}" for number in range(many)]
+
+        inputs = [bit for port in circuit.inputs for bit in port.bit_names(ports[port.name])]
+        self.outputs = [bit for port in circuit.outputs for bit in port.bit_names(ports[port.name])]
+        self.signals = [*constants, *inputs, *numbered("r", len(circuit.registers))]
+
+        readers = Counter([*circuit.sinks, *(s for lut in circuit.luts for s in lut.fanin)])
+        in_bus = [port.is_bus for port in circuit.outputs for _ in port.indices]
+        self.output_luts: dict[int, str] = {}
+        for signal, name, bus in zip(circuit.drivers, self.outputs, in_bus, strict=True):
+            if signal >= circuit.first_lut and (read_buses or not bus or readers[signal] == 1):
+                self.output_luts.setdefault(signal, name)
+        inner = iter(numbered("n", circuit.size))
+        for signal in range(circuit.first_lut, circuit.first_lut + circuit.size):
+            self.signals.append(self.output_luts.get(signal) or next(inner))
+
+        self.wires = [
+            (name, self.signals[signal])
+            for name, signal in zip(self.outputs, circuit.drivers, strict=True)
+            if name != self.signals[signal]
+        ]
+        """The output bits that merely repeat another signal, with that signal."""
+
+
+def summary(circuit: Circuit) -> str:
+    registers = f", {count(len(circuit.registers), 'register')}" if circuit.registers else ""
+    return f"{count(circuit.size, 'LUT')}{registers}, depth {circuit.depth}"

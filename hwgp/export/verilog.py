@@ -1,0 +1,73 @@
+"""Verilog-2005 that people can read: the equations, a line for each LUT."""
+
+from collections.abc import Iterator
+
+from hwgp.circuit.circuit import FIRST_INPUT, Circuit
+from hwgp.circuit.ports import Port
+from hwgp.export.expression import render, support
+from hwgp.export.names import Naming, renamings, summary
+from hwgp.export.verilog_names import escaped, module_name, pin_names
+
+
+def to_verilog(circuit: Circuit) -> str:
+    pins = pin_names(circuit)
+    ports = {name: escaped(pin) for name, pin in pins.items()}
+    naming = Naming(circuit, ports, constants=("1'b0", "1'b1"), read_buses=False)
+    declarations = [
+        *(_declaration("input ", Port(pin), ports[pin]) for pin in circuit.clock_pins),
+        *(_declaration("input ", port, ports[port.name]) for port in circuit.inputs),
+        *(_declaration("output", port, ports[port.name]) for port in circuit.outputs),
+    ]
+    lines = [
+        f"// Made by hwgp: {summary(circuit)}.",
+        *(f"// {sentence}" for sentence in renamings(pins)),
+        *(f"// verilator lint_off {warning}" for warning in _waivers(circuit, pins)),
+        f"module {escaped(module_name(circuit.name))} (",
+        ",\n".join(declarations),
+        ");",
+        *(f"  {statement}" for statement in _statements(circuit, naming, ports)),
+        "endmodule",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def _declaration(direction: str, port: Port, name: str) -> str:
+    signed = "signed " if port.signed else ""
+    bits = f"[{port.msb}:{port.lsb}] " if port.is_bus else ""
+    return f"  {direction} wire {signed}{bits}{name}"
+
+
+def _statements(circuit: Circuit, naming: Naming, ports: dict[str, str]) -> Iterator[str]:
+    names, domain = naming.signals, circuit.domain
+    registers = list(zip(names[circuit.first_register :], circuit.registers, strict=False))
+    for name, register in registers:
+        start = "" if register.power_up is None else f" = {names[register.power_up]}"
+        yield f"reg {name}{start};"
+    for signal, lut in enumerate(circuit.luts, circuit.first_lut):
+        keyword = "assign" if signal in naming.output_luts else "wire"
+        yield f"{keyword} {names[signal]} = {render(lut, names)};"
+    for name, source in naming.wires:
+        yield f"assign {name} = {source};"
+    for name, register in registers:
+        events, update = f"posedge {ports[domain.clock]}", f"{name} <= {names[register.source]};"
+        if register.reset is not None and domain.reset is not None:
+            reset = ports[domain.reset]
+            edge, test = ("posedge", reset) if domain.active_high else ("negedge", f"!{reset}")
+            if not domain.synchronous:
+                events += f" or {edge} {reset}"
+            update = f"if ({test}) {name} <= {names[register.reset]}; else {update}"
+        yield f"always @({events}) {update}"
+
+
+def _waivers(circuit: Circuit, pins: dict[str, str]) -> Iterator[str]:
+    """Verilator's objections to the user's own choice of names and ports."""
+    yield "DECLFILENAME"
+    yield "SYMRSVDWORD"
+    if module_name(circuit.name) in pins.values():
+        yield "VARHIDDEN"
+    if any(port.msb < port.lsb for port in circuit.inputs + circuit.outputs):
+        yield "LITENDIAN"
+    read = {*circuit.sinks, *(signal for lut in circuit.luts for signal in support(lut))}
+    idle_reset = len(circuit.clock_pins) == 2 and all(r.reset is None for r in circuit.registers)
+    if idle_reset or not read >= set(range(FIRST_INPUT, circuit.first_lut + circuit.size)):
+        yield "UNUSED"

@@ -1,0 +1,97 @@
+"""Reading text, writing it atomically, and versioned JSON documents."""
+
+import json
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple, TypeAlias, TypeVar
+
+from hwgp.errors import InputError
+
+T = TypeVar("T")
+PathLike: TypeAlias = str | os.PathLike[str]
+Document: TypeAlias = dict[str, Any]
+
+
+@contextmanager
+def reading(path: Path, line: int | None = None) -> Iterator[None]:
+    """Give a place to the input errors raised inside."""
+    try:
+        yield
+    except InputError as error:
+        raise error.at(path, line) from None
+
+
+def read_text(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}.", path) from None
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise InputError("this is not UTF-8 text. Save the file as UTF-8.", path, line) from None
+
+
+def write_text(path: Path, text: str) -> None:
+    """Replace `path` in one step: whatever stops the program, it holds the old text or the new."""
+    draft = path.with_name(f".{path.name}.part")
+    try:
+        with draft.open("w", encoding="utf-8", newline="\n") as file:
+            file.write(text)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except OSError as error:
+        raise InputError(f"cannot be written: {error.strerror}.", path) from None
+    finally:
+        if draft.exists():
+            draft.unlink()
+
+
+def dumps(document: Document) -> str:
+    """JSON with a line for each key, and for each item of a list."""
+
+    def line(value: object) -> str:
+        return json.dumps(value, ensure_ascii=False)
+
+    def lines(value: object) -> str:
+        if isinstance(value, list) and value:
+            return "[\n    " + ",\n    ".join(map(line, value)) + "\n  ]"
+        return line(value)
+
+    return "{\n" + ",\n".join(f"  {line(k)}: {lines(v)}" for k, v in document.items()) + "\n}\n"
+
+
+class Format(NamedTuple):
+    """A kind of JSON file that hwgp stores, and its current version."""
+
+    kind: str
+    version: int
+
+    def write(self, path: Path, document: Document) -> None:
+        write_text(path, dumps({"format": f"hwgp-{self.kind}", "version": self.version} | document))
+
+    def read(self, path: Path, decode: Callable[[Document], T]) -> T:
+        text = read_text(path)
+        try:
+            document = json.loads(text)
+            if not isinstance(document, dict) or document.get("format") != f"hwgp-{self.kind}":
+                raise InputError(f"this is not an hwgp {self.kind} file.")
+            if document["version"] > self.version:
+                raise InputError(
+                    f"this {self.kind} file has version {document['version']}, and this hwgp "
+                    f"reads up to {self.version}. Upgrade hwgp."
+                )
+            return decode(document)
+        except InputError as error:
+            raise error.at(path) from None
+        except json.JSONDecodeError as error:
+            reason = f"this is not an hwgp {self.kind} file, or it is damaged: {error.msg}."
+            raise InputError(reason, path, error.lineno) from None
+        except KeyError as error:
+            raise InputError(
+                f"this {self.kind} file is damaged: {error} is missing.", path
+            ) from None
+        except (TypeError, ValueError, OverflowError, RecursionError) as error:
+            raise InputError(f"this {self.kind} file is damaged: {error}.", path) from None

@@ -1,0 +1,1 @@
+"""The search: islands, checkpoints, run folders, and the methods that islands run."""

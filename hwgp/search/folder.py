@@ -1,0 +1,120 @@
+"""The run folder. One run at a time holds it, and every file in it is replaced atomically."""
+
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+from types import TracebackType
+from typing import Self
+
+from filelock import FileLock, Timeout
+
+from hwgp.circuit.file import FILE_NAME, save_circuit
+from hwgp.errors import InputError
+from hwgp.export.equations import explain
+from hwgp.export.verilog import to_verilog
+from hwgp.export.verilog_names import module_name
+from hwgp.files import Format, write_text
+from hwgp.search import checkpoint
+from hwgp.search.result import Result
+from hwgp.search.state import Improvement, State
+from hwgp.spec import file as spec_file
+from hwgp.spec.table import Table
+
+SPEC, START, CHECKPOINT, LOCK = "spec.json", "start.json", "checkpoint.json", ".lock"
+_RESULT = Format("result", 1)
+
+
+def default_folder(table: Table) -> Path:
+    """`runs/NAME`, or the first of `runs/NAME-2`, `runs/NAME-3` and so on that is free."""
+    name = module_name(table.name)
+    paths = (Path("runs", name if number == 1 else f"{name}-{number}") for number in count(1))
+    return next(path for path in paths if not path.exists())
+
+
+class RunFolder:
+    """A context manager. If a new run is refused before it has a circuit, it leaves nothing."""
+
+    def __init__(self, path: Path, table: Table, resume: bool) -> None:
+        self.path, self._table, self._resume = path, table, resume
+        self._fingerprint = spec_file.fingerprint(table)
+        self._lock = FileLock(path / LOCK, timeout=0)
+        self._made = [folder for folder in (path, *path.parents) if not folder.exists()]
+        self._worth_keeping = resume
+
+    def __enter__(self) -> Self:
+        try:
+            self._require_fit()
+            self.path.mkdir(parents=True, exist_ok=True)
+            self._lock.acquire()
+            self._require_fit()  # Another run may have come and gone meanwhile.
+        except Timeout:
+            raise InputError("another run is using this folder.", self.path) from None
+        except OSError as error:
+            raise InputError(f"cannot be a run folder: {error.strerror}.", self.path) from None
+        return self
+
+    def __exit__(
+        self, kind: object, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        refused = isinstance(error, InputError) and not self._worth_keeping
+        for name in (CHECKPOINT, SPEC, START) if refused else ():
+            (self.path / name).unlink(missing_ok=True)
+        self._lock.release()
+        if refused:
+            with suppress(OSError):
+                (self.path / LOCK).unlink(missing_ok=True)
+                for folder in self._made:
+                    folder.rmdir()
+
+    def _require_fit(self) -> None:
+        has_run = (self.path / CHECKPOINT).exists()
+        if self._resume and not has_run:
+            raise InputError("there is no run to resume here.", self.path)
+        if not self._resume and self.path.exists():
+            ours = (LOCK, f".{CHECKPOINT}.part")
+            if any(entry.name not in ours for entry in self.path.iterdir()):
+                advice = "Pass --resume to go on with its run, or choose" if has_run else "Choose"
+                raise InputError(f"this folder is in use. {advice} another with -o.", self.path)
+
+    def resumed(self) -> State:
+        state, fingerprint = checkpoint.load(self.path / CHECKPOINT)
+        if fingerprint != self._fingerprint:
+            raise InputError(
+                "the spec is not the one that this run began with. To build on its circuit, "
+                f"start a new run with --from {self.path}.",
+                self.path,
+            )
+        return state
+
+    def begin(self, state: State) -> None:
+        self.save(state)
+        if not (self.path / SPEC).exists():
+            spec_file.store(self._table, self.path / SPEC)
+        if state.settings.start:
+            save_circuit(state.settings.start, self.path / START)
+
+    def save(self, state: State) -> None:
+        checkpoint.save(state, self._fingerprint, self.path / CHECKPOINT)
+        self._worth_keeping |= bool(state.front)
+
+    def publish(self, result: Result) -> None:
+        """A circuit that misses the spec stays in the checkpoint, where no one takes it for good."""
+        circuit, max_depth = result.circuit, result.settings.max_depth
+        if result.met:
+            save_circuit(circuit, self.path / FILE_NAME)
+            write_text(self.path / f"{module_name(circuit.name)}.v", to_verilog(circuit))
+            write_text(self.path / "equations.txt", explain(circuit))
+        front = {
+            self.path / "front" / f"depth-{other.depth}.json": other
+            for other in result.front
+            if max_depth is None or other.depth <= max_depth
+        }
+        for path, other in front.items():
+            path.parent.mkdir(exist_ok=True)
+            save_circuit(other, path)
+        if not result.interrupted:
+            for beaten in set(self.path.glob("front/depth-*.json")) - front.keys():
+                beaten.unlink()
+        rows = [Improvement._fields, *result.history]
+        write_text(self.path / "history.csv", "".join(",".join(map(str, r)) + "\n" for r in rows))
+        _RESULT.write(self.path / "result.json", result.summary())

@@ -1,0 +1,37 @@
+"""The best individual for each depth."""
+
+from collections.abc import Iterable
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Genome: TypeAlias = NDArray[np.int64]
+
+
+class Individual(NamedTuple):
+    luts: int
+    depth: int
+    genome: Genome
+
+    def rank(self, max_depth: int | None) -> tuple[int, int, int]:
+        """Lower is better: first within the depth allowed, then smaller, then shallower."""
+        excess = 0 if max_depth is None else max(self.depth - max_depth, 0)
+        return excess, self.luts, self.depth
+
+
+Front: TypeAlias = tuple[Individual, ...]  # Ever deeper and ever smaller.
+
+
+def merge(*groups: Iterable[Individual]) -> Front:
+    """The individuals that no other beats; of equals, the first."""
+    front: list[Individual] = []
+    everyone = (individual for group in groups for individual in group)
+    for individual in sorted(everyone, key=lambda one: (one.depth, one.luts)):
+        if not front or individual.luts < front[-1].luts:
+            front.append(individual)
+    return tuple(front)
+
+
+def best(individuals: Iterable[Individual], max_depth: int | None) -> Individual:
+    return min(individuals, key=lambda individual: individual.rank(max_depth))

@@ -1,0 +1,87 @@
+"""The memory that one job's kernels work in, and the calls to them."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from hwgp.circuit.circuit import FIRST_INPUT
+from hwgp.search.front import Front, Genome, Individual
+from hwgp.search.guided.problem import Problem
+from hwgp.search.kernels.blocks import allocate
+from hwgp.search.kernels.decomposition import Recipe, breed
+from hwgp.search.kernels.luts import NONE
+from hwgp.search.kernels.network import NETWORK
+from hwgp.search.kernels.walk import Climate, Shelf, walk
+
+_UNSEEN = 1 << 30
+
+
+class Walk(NamedTuple):
+    last: Individual
+    front: Front
+    moves: int
+    mean_luts: float
+
+
+class Workspace:
+    """It keeps nothing between calls but the count of `work`, so any job can run any island."""
+
+    def __init__(self, problem: Problem, lut_size: int) -> None:
+        self._problem = problem
+        outputs, first_lut = problem.outputs, problem.first_lut
+        self._words = words = allocate(2 * (problem.capacity + first_lut + outputs), problem.blocks)
+        words[1] = ~np.uint64(0)
+        words[FIRST_INPUT:first_lut] = problem.stimulus
+        words[-2 * outputs : -outputs], words[-outputs:] = problem.cared, problem.wanted
+        self._net = net = np.zeros(1, NETWORK)[0]
+        net["lut_size"], net["first_lut"], net["outputs"] = lut_size, first_lut, outputs
+        bits = np.uint64(1) << np.arange(problem.inputs, dtype=np.uint64)
+        net["needs"][:outputs] = ((problem.influence > 0) * bits).sum(axis=1).view(np.int64)
+
+    @property
+    def work(self) -> int:
+        return int(self._net["work"])
+
+    @property
+    def halted(self) -> bool:
+        return bool(self._net["halt"])
+
+    def begin(self, seed: int) -> None:
+        self._net["random"], self._net["work"] = seed, 0
+
+    def spend(self, work: int) -> None:
+        self._net["work"] += work
+
+    def halt(self) -> None:
+        """Make the running kernel, and every later one, return at once with nothing of use."""
+        self._net["halt"] = 1
+
+    def breed(
+        self, base: Genome, recipe: Recipe, max_luts: int, trials: int = 1, until: int = 0
+    ) -> tuple[Genome | None, Recipe, int]:
+        """The best genome, if any has at most `max_luts`; its recipe; and the trials spent."""
+        recipe, out = recipe.copy(), self._make_room(max_luts + 1)
+        luts, spent = breed(self._net, self._words, base, recipe, (trials, until), out)
+        return None if luts == NONE else self._cut(out, luts), recipe, spent
+
+    def walk(self, start: Individual, climate: Climate) -> Walk:
+        last = self._make_room(max(start.luts, climate.max_luts) * 5 // 4 + 8)
+        depths = max(start.depth, min(climate.max_depth, len(last))) + 1
+        shelf = Shelf(np.full(depths, _UNSEEN), np.empty((depths, *last.shape), np.int64), last)
+        moves, total, depth = walk(self._net, self._words, start.genome, climate, shelf)
+        falls = np.flatnonzero(np.diff(shelf.sizes, prepend=_UNSEEN)).tolist()
+        front = tuple(
+            Individual(luts, level, self._cut(shelf.best[level], luts))
+            for level, luts in zip(falls, shelf.sizes[falls].tolist(), strict=True)
+        )
+        luts = int(self._net["count"] - self._net["first_lut"])
+        now = Individual(luts, depth, self._cut(last, luts))
+        return Walk(now, front, moves, total / moves if moves else luts)
+
+    def _make_room(self, luts: int) -> Genome:
+        problem = self._problem
+        self._net["capacity"] = capacity = min(problem.first_lut + luts, problem.capacity)
+        return np.empty((capacity - problem.first_lut + problem.outputs, 2), np.int64)
+
+    def _cut(self, rows: Genome, luts: int) -> Genome:
+        return rows[: luts + self._problem.outputs].copy()

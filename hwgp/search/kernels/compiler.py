@@ -1,0 +1,58 @@
+"""How kernels are compiled and cached."""
+
+import contextlib
+import hashlib
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core import event
+from numba.extending import register_jitable
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+# Kernels allocate nothing, so they do without reference counts, which cost an atomic per call.
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+def _fingerprint() -> str:
+    sources = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+    return hashlib.sha256(sources + repr(numba.config.BOUNDSCHECK).encode()).hexdigest()[:12]
+
+
+def kernel(function: F) -> F:
+    """An entry point: called from Python, free of the GIL, and cached on disk."""
+    # The name keys numba's cache, which by itself misses edits to callees in other files.
+    function.__qualname__ += f"_{_fingerprint()}"
+    compiled = numba.njit(nogil=True, **_OPTIONS)(function)
+    with contextlib.suppress(RuntimeError):  # With no writable folder, compile on every run.
+        compiled.enable_caching()
+    return cast(F, compiled)
+
+
+def step(function: F) -> F:
+    """A part of a kernel, compiled when a kernel needs it."""
+    return cast(F, register_jitable(**_OPTIONS)(function))
+
+
+def inline(function: F) -> F:
+    """A step too short to pay for a call."""
+    return cast(F, register_jitable(forceinline=True, **_OPTIONS)(function))
+
+
+@contextlib.contextmanager
+def watching_compiler(announce: Callable[[], None]) -> Iterator[None]:
+    """Call `announce` once, if a kernel is compiled inside rather than loaded from the cache."""
+    pending = [announce]
+
+    class Listener(event.Listener):
+        def on_start(self, _: event.Event) -> None:
+            if pending:
+                pending.pop()()
+
+        def on_end(self, _: event.Event) -> None:
+            pass
+
+    with event.install_listener("numba:compile", Listener()):
+        yield

@@ -1,0 +1,51 @@
+"""The guided walk: move after move, each from one correct network to another."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hwgp.search.front import Genome
+from hwgp.search.kernels.blocks import Words, as_blocks
+from hwgp.search.kernels.compiler import kernel
+from hwgp.search.kernels.moves import move
+from hwgp.search.kernels.network import Network, chance, depth, load, store, sweep
+
+
+class Climate(NamedTuple):
+    work: int
+    growth: float  # The share of moves that may add a LUT,
+    max_luts: int  # while there are fewer than this.
+    max_depth: int
+
+
+class Shelf(NamedTuple):
+    """What a walk leaves. `sizes[d]` is the fewest LUTs seen at depth d or less."""
+
+    sizes: NDArray[np.int64]
+    best: NDArray[np.int64]  # The genome for each depth at which `sizes` falls.
+    last: Genome
+
+
+@kernel
+def walk(
+    net: Network, words: Words, genome: Genome, climate: Climate, shelf: Shelf
+) -> tuple[int, int, int]:
+    """Returns the number of moves, the sum of the sizes at each, and the last depth."""
+    values = as_blocks(words)
+    load(net, values, genome)
+    sweep(net)
+    moves = total = 0
+    while True:
+        luts, levels = net.count - net.first_lut, depth(net)
+        if luts < shelf.sizes[levels]:
+            store(net, shelf.best[levels])
+            for deeper in range(levels, len(shelf.sizes)):
+                shelf.sizes[deeper] = min(shelf.sizes[deeper], luts)
+        if net.work >= climate.work or net.halt or luts == 0:
+            store(net, shelf.last)
+            return moves, total, levels
+        may_grow = luts < climate.max_luts and chance(net, climate.growth)
+        move(net, values, may_grow, climate.max_depth)
+        moves += 1
+        total += luts

@@ -1,0 +1,75 @@
+"""What a run reports, as it goes and when it ends."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, NamedTuple, TypeAlias
+
+from hwgp.circuit.circuit import Circuit
+from hwgp.files import Document
+from hwgp.search.settings import Settings
+from hwgp.search.state import Improvement
+from hwgp.verify.verdict import Verdict
+
+Phase: TypeAlias = Literal["compiling", "searching", "checking"]
+
+
+class Progress(NamedTuple):
+    phase: Phase
+    seconds: float
+    epochs: int
+    moves: int
+    history: tuple[Improvement, ...]
+    """Its last entry, if it has one, is the best circuit so far."""
+
+
+@dataclass(frozen=True)
+class Result:
+    circuit: Circuit
+    """The smallest within `max_depth`. If there is none, `met` is false: this is the shallowest."""
+    front: tuple[Circuit, ...]
+    """The smallest circuit found for each depth, shallowest first. All are checked."""
+    verdict: Verdict
+    amaranth_rows: int
+    """The rows that were also run in Amaranth's simulator."""
+    settings: Settings
+    epochs: int
+    moves: int
+    search_seconds: float
+    history: tuple[Improvement, ...]
+    folder: Path | None
+    interrupted: bool
+
+    @property
+    def met(self) -> bool:
+        max_depth = self.settings.max_depth
+        return self.verdict.met and (max_depth is None or self.circuit.depth <= max_depth)
+
+    def summary(self) -> Document:
+        """The content of `result.json`."""
+        circuit, settings = self.circuit, self.settings
+        return {
+            "name": circuit.name,
+            **self.verdict.summary(),
+            "met": self.met,
+            "amaranth_rows": self.amaranth_rows,
+            "luts": circuit.size,
+            "registers": len(circuit.registers),
+            "depth": circuit.depth,
+            "front": [{"depth": other.depth, "luts": other.size} for other in self.front],
+            "seed": settings.seed,
+            "islands": settings.islands,
+            "epochs": self.epochs,
+            "lut_size": settings.lut_size,
+            "max_depth": settings.max_depth,
+            "moves": self.moves,
+            "search_seconds": round(self.search_seconds, 4),
+            "interrupted": self.interrupted,
+        }
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C stopped a run. `result` is its best so far, if it had one; `folder` can resume it."""
+
+    def __init__(self, result: Result | None, folder: Path | None) -> None:
+        super().__init__()
+        self.result, self.folder = result, folder

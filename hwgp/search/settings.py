@@ -1,0 +1,54 @@
+"""What decides a run's circuit, and what decides when the run ends."""
+
+import math
+import os
+from dataclasses import dataclass
+
+from hwgp.circuit.circuit import Circuit
+from hwgp.errors import InputError
+
+MAX_ISLANDS = 1024
+MAX_DEPTH = 1000
+
+
+def cores() -> int:
+    usable = getattr(os, "sched_getaffinity", None)
+    return len(usable(0)) if usable else os.cpu_count() or 1
+
+
+@dataclass(frozen=True)
+class Settings:
+    """With the spec and the number of epochs, these give the same circuit every time."""
+
+    seed: int = 0
+    islands: int = max(2, cores())
+    lut_size: int = 3
+    max_depth: int | None = None
+    start: Circuit | None = None
+
+    def __post_init__(self) -> None:
+        require_whole("seed", self.seed, 0)
+        require_whole("islands", self.islands, 1, MAX_ISLANDS)
+        require_whole("lut-size", self.lut_size, 2, 4)
+        require_whole("max-depth", self.max_depth, 1, MAX_DEPTH)
+
+
+@dataclass(frozen=True)
+class Limits:
+    """A run ends at the first of these. All but `time` count from its very beginning."""
+
+    time: float | None = None
+    epochs: int | None = None
+    stop_at: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.time is not None and not 0 <= self.time < math.inf:
+            raise InputError(f"--time must be 0 or more seconds, not {self.time}.")
+        require_whole("epochs", self.epochs, 1)
+        require_whole("stop-at", self.stop_at, 0)
+
+
+def require_whole(option: str, value: object, low: int, high: float = math.inf) -> None:
+    if value is not None and not (type(value) is int and low <= value <= high):
+        bounds = f"{low} or more" if high == math.inf else f"from {low} to {high}"
+        raise InputError(f"--{option} must be a whole number, {bounds}, not {value!r}.")

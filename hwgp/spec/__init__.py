@@ -1,0 +1,1 @@
+"""The behaviour that a user wants, and the readers that get it from files."""

@@ -1,0 +1,31 @@
+"""Between planes (an integer with a bit for each row) and numpy columns."""
+
+from collections.abc import Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hwgp.circuit.ports import Port
+
+Flags: TypeAlias = NDArray[np.bool_]
+Numbers: TypeAlias = NDArray[Any]  # int64, or Python integers where that could overflow.
+
+
+def pack(flags: Flags) -> int:
+    return int.from_bytes(np.packbits(flags, bitorder="little").tobytes(), "little")
+
+
+def unpack(plane: int, rows: int) -> Flags:
+    octets = np.frombuffer(plane.to_bytes(-(-rows // 8), "little"), np.uint8)
+    return np.unpackbits(octets, count=rows, bitorder="little").view(np.bool_)
+
+
+def numbers(port: Port, planes: Sequence[int], rows: int) -> Numbers:
+    """The port's value in each row, from the planes of its bits."""
+    kind = np.int64 if port.width < 63 else object
+    total = np.zeros(rows, kind)
+    for place, plane in enumerate(planes):
+        weight = port.value(bit == place for bit in range(port.width))
+        total += unpack(plane, rows).astype(np.int64).astype(kind, copy=False) * weight
+    return total

@@ -1,0 +1,35 @@
+"""One reader for each format. Nothing else in hwgp knows a spec's file format."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from hwgp.errors import InputError
+from hwgp.files import PathLike, reading
+from hwgp.spec.file import read_stored
+from hwgp.spec.readers.listing import Unlisted
+from hwgp.spec.readers.table_file import TABLE_SUFFIXES, read_listing
+from hwgp.spec.readers.toml import read_toml
+from hwgp.spec.table import Table
+
+
+def load_spec(
+    path: PathLike, *, unlisted: Unlisted | None = None, outputs: Sequence[str] = ()
+) -> Table:
+    """Read a spec, in the format that its suffix names.
+
+    `unlisted` says whether the inputs that a table leaves out are "free" or give "zero".
+    `outputs` names the output columns of a CSV table.
+    """
+    path = Path(path)
+    suffix = path.suffix.lower()
+    with reading(path):
+        if unlisted not in (None, "free", "zero"):
+            raise InputError(f"unlisted is free or zero, not {unlisted!r}.")
+        if suffix == ".toml":
+            return read_toml(path, unlisted, outputs)
+        if suffix == ".json":
+            return read_stored(path)
+        if suffix in TABLE_SUFFIXES:
+            return read_listing(path, outputs).table(path.stem, unlisted)
+        known = ", ".join([".toml", *TABLE_SUFFIXES])
+        raise InputError(f"a spec's file name must end in one of {known}.")

@@ -1,0 +1,136 @@
+"""Tables in CSV and TSV: a header of port names, and a row for each case."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from hwgp.circuit.ports import Port, require_distinct, width
+from hwgp.errors import InputError
+from hwgp.files import read_text, reading
+from hwgp.spec.readers.cells import read_column
+from hwgp.spec.readers.listing import ONE, Listing, Symbols, gather_buses, union_of_bits
+from hwgp.spec.table import MAX_INPUTS, MAX_OUTPUTS, MAX_ROWS, require_bits, require_ports
+
+_BUS = re.compile(r"(.+?)\s*\[\s*(\d{1,5})\s*(?::|\.\.)\s*(\d{1,5})\s*\]")
+_DIVIDER = ("", "|")
+
+
+class _Column(NamedTuple):
+    port: Port
+    symbols: Symbols
+
+
+def read_csv(path: Path, outputs: Sequence[str], declared: Sequence[Port]) -> Listing:
+    (header_line, *lines), (header, *rows) = _records(path)
+    with reading(path, header_line):
+        if not rows:
+            raise InputError("there are no rows under this header.")
+        if header[0].strip().lower() == "cycle":
+            raise InputError("a first column named cycle makes this a trace, not a truth table.")
+        columns: list[_Column] = []
+        dividers: set[int] = set()
+        for index, (title, cells) in enumerate(zip(header, zip(*rows, strict=True), strict=True)):
+            if title.strip() not in _DIVIDER:
+                port = _port(title.strip(), declared)
+                require_bits(port.width, "input", max(MAX_INPUTS, MAX_OUTPUTS))
+                columns.append(_Column(port, read_column(port, cells, path, lines)))
+            elif all(cell.strip() in _DIVIDER for cell in set(cells)):
+                dividers.add(len(columns))
+            else:
+                raise InputError(f"column {index + 1} holds values, but has no name.")
+        require_distinct(column.port.name for column in columns)
+        is_output = _sides(columns, dividers - {0, len(columns)}, outputs)
+        (inputs, conditions), (output_ports, results) = (
+            _gather([c for c, output in zip(columns, is_output, strict=True) if output == side])
+            for side in (False, True)
+        )
+        require_ports(inputs, output_ports)
+    return Listing(path, inputs, output_ports, conditions, results, lines)
+
+
+def _records(path: Path) -> tuple[list[int], list[list[str]]]:
+    """The header and the rows, all of one length, and their lines."""
+    lines, records = [], []
+    for line, record in _filled_records(path):
+        if not records and sum(bool(cell.strip()) for cell in record) < 2:
+            continue  # A title: a header names at least an input and an output.
+        if records and len(record) != len(records[0]):
+            record = _fitted(record, records[0], path, line)
+        if len(records) > MAX_ROWS:
+            raise InputError(f"too many rows: the limit is {MAX_ROWS:,}.", path, line)
+        lines.append(line)
+        records.append(record)
+    if not records:
+        raise InputError("there is no header with columns parted by commas, semicolons or tabs.")
+    return lines, records
+
+
+def _filled_records(path: Path) -> Iterator[tuple[int, list[str]]]:
+    text = re.sub(r"(?m)^#.*", "", read_text(path))
+    last_line = text.rstrip().rpartition("\n")[2]
+    delimiter = max(",;\t", key=last_line.count)
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+    try:
+        for record in reader:
+            if "".join(record).strip():
+                yield reader.line_num, record
+    except csv.Error as error:
+        raise InputError(f"{error}. Is a quotation mark missing?", path, reader.line_num) from None
+
+
+def _fitted(record: list[str], header: list[str], path: Path, line: int) -> list[str]:
+    """A row may differ from the header only in empty cells at its end."""
+    if "".join(record[len(header) :] + header[len(record) :]).strip():
+        reason = f"this row has {len(record)} cells, but the header has {len(header)}."
+        raise InputError(reason, path, line)
+    return (record + [""] * len(header))[: len(header)]
+
+
+def _port(title: str, declared: Sequence[Port]) -> Port:
+    if re.fullmatch(r"[01-]+|TRUE|FALSE", title):
+        raise InputError("the first row must name the columns, but this one holds values.")
+    if bus := _BUS.fullmatch(title):
+        port = Port(bus[1], int(bus[2]), int(bus[3]))
+        return next((p for p in declared if (p.name, p.width) == (port.name, port.width)), port)
+    return next((port for port in declared if port.name == title), Port(title))
+
+
+def _sides(columns: list[_Column], dividers: set[int], outputs: Sequence[str]) -> list[bool]:
+    """For each column, whether it is an output."""
+    if outputs:
+        names = [{str(port), port.name, port.name.partition("[")[0]} for port, _ in columns]
+        for name in outputs:
+            if not any(name in aliases for aliases in names):
+                known = ", ".join(port.name for port, _ in columns)
+                raise InputError(f"no column is named {name}. The columns are {known}.")
+        return [not aliases.isdisjoint(outputs) for aliases in names]
+    inputs = min(dividers) if len(dividers) == 1 else not dividers and _counting_columns(columns)
+    if not inputs:
+        raise InputError(
+            "cannot tell the inputs from the outputs. Part them by one empty column, or pass "
+            "--outputs NAME,NAME."
+        )
+    return [index >= inputs for index in range(len(columns))]
+
+
+def _counting_columns(columns: list[_Column]) -> int:
+    """How many leading columns go through every combination exactly once, or 0."""
+    rows = columns[0].symbols.shape[1]
+    for count in range(1, len(columns)):
+        if 1 << width(port for port, _ in columns[:count]) == rows:
+            bits = np.concatenate([symbols for _, symbols in columns[:count]])
+            combinations = np.unique(union_of_bits(bits == ONE, range(len(bits))))
+            return count if bits.max() <= ONE and len(combinations) == rows else 0
+    return 0
+
+
+def _gather(columns: list[_Column]) -> tuple[tuple[Port, ...], Symbols]:
+    if not columns:
+        raise InputError("a table needs at least one input and one output.")
+    ports, bits = gather_buses([port for port, _ in columns])
+    return ports, np.concatenate([symbols for _, symbols in columns])[bits]

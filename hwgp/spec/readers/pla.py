@@ -1,0 +1,140 @@
+"""Espresso's PLA format."""
+
+import re
+from pathlib import Path
+
+from hwgp.circuit.ports import Port, require_distinct
+from hwgp.errors import InputError
+from hwgp.files import read_text, reading
+from hwgp.spec.readers.listing import ANY, FREE, ONE, SILENT, ZERO, Listing, gather_buses, symbols
+from hwgp.spec.table import MAX_INPUTS, MAX_OUTPUTS, MAX_ROWS, require_bits, require_enumerable
+
+_INPUT = {"0": ZERO, "1": ONE, "4": ONE} | dict.fromkeys("-2xX", ANY)
+_SPACING = re.compile(r"[\s|]")
+_NOT_INPUT, _NOT_OUTPUT = re.compile(r"[^0124xX-]"), re.compile(r"[^0124xX~-]")
+_MULTIPLE_VALUED = (".mv", ".symbolic", ".symbolic-output", ".pair", ".kiss", ".label")
+_WITHOUT_EFFECT = (".p", ".phase", ".model")
+_KEYWORDS = (".i", ".o", ".ilb", ".ob", ".type")
+
+
+def read_pla(path: Path) -> Listing:
+    parser = _Parser(path)
+    for number, line in enumerate(read_text(path).split("\n"), 1):
+        try:
+            parser.read(line.partition("#")[0].strip(), number)
+        except InputError as error:
+            raise error.at(path, number) from None
+    return parser.listing()
+
+
+class _Parser:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.keywords: dict[str, tuple[list[str], int]] = {}
+        self.inputs = self.outputs = 0
+        self.rows: list[str] = []
+        self.lines: list[int] = []
+        self.partial = ""
+        self.ended = False
+
+    def read(self, text: str, line: int) -> None:
+        if not text:
+            return
+        if self.ended:
+            raise InputError("the file goes on after .e. Remove the .e, or what follows it.")
+        if text.startswith("."):
+            self.require_whole_row()
+            keyword, *arguments = text.split()
+            self.keyword(keyword.lower(), arguments, line)
+        else:
+            self.row(_SPACING.sub("", text), line)
+
+    def keyword(self, keyword: str, arguments: list[str], line: int) -> None:
+        if keyword in _MULTIPLE_VALUED:
+            raise InputError(f"{keyword} makes this a multiple-valued PLA, which hwgp cannot read.")
+        if keyword in self.keywords:
+            raise InputError(f"{keyword} was already given on line {self.keywords[keyword][1]}.")
+        if keyword in (".e", ".end"):
+            self.ended = True
+        elif keyword in _KEYWORDS:
+            self.keywords[keyword] = arguments, line
+        elif keyword not in _WITHOUT_EFFECT:
+            raise InputError(f"{keyword} is not a PLA keyword.")
+        if keyword == ".i":
+            self.inputs = _count(arguments, "input", MAX_INPUTS)
+        elif keyword == ".o":
+            self.outputs = _count(arguments, "output", MAX_OUTPUTS)
+
+    def row(self, text: str, line: int) -> None:
+        """A row may wrap over lines, but it ends where a line does."""
+        if not self.inputs or not self.outputs:
+            raise InputError("expected a keyword: .i and .o must come before the rows.")
+        split = max(self.inputs - len(self.partial), 0)
+        if stray := _NOT_INPUT.search(text, 0, split) or _NOT_OUTPUT.search(text, split):
+            raise InputError(f"{stray[0]!r} cannot stand here. A row holds 0, 1 and -.")
+        if not self.partial:
+            self.lines.append(line)
+        if len(self.lines) > MAX_ROWS:
+            raise InputError(f"too many rows: the limit is {MAX_ROWS:,}.")
+        row = self.partial + text
+        if len(row) == self.inputs + self.outputs:
+            self.rows.append(row)
+            self.partial = ""
+        elif len(row) < self.inputs + self.outputs:
+            self.partial = row
+        else:
+            self.partial = self.partial or row
+            self.require_whole_row()
+
+    def require_whole_row(self) -> None:
+        if self.partial:
+            raise InputError(
+                f"this row has {len(self.partial)} values, but .i {self.inputs} and "
+                f".o {self.outputs} call for {self.inputs + self.outputs}.",
+                self.path,
+                self.lines[-1],
+            )
+
+    def listing(self) -> Listing:
+        self.require_whole_row()
+        if not self.inputs or not self.outputs:
+            raise InputError("a PLA needs .i and .o, the numbers of its inputs and outputs.")
+        arguments, line = self.keywords.get(".type", (["fd"], 0))
+        kind = " ".join(arguments).lower()
+        if kind not in ("f", "fd", "fr", "fdr"):
+            raise InputError(f".type must be f, fd, fr or fdr, not {kind!r}.", self.path, line)
+        if "r" not in kind:
+            with reading(self.path, self.keywords[".i"][1]):
+                require_enumerable(self.inputs)
+        meaning = {"0": ZERO if "r" in kind else SILENT, "1": ONE, "4": ONE, "~": SILENT}
+        meaning |= dict.fromkeys("-2xX", FREE if "d" in kind else SILENT)
+        inputs, input_bits = self.ports(".ilb", "x", self.inputs)
+        outputs, output_bits = self.ports(".ob", "y", self.outputs)
+        with reading(self.path, self.keywords.get(".ob", self.keywords[".o"])[1]):
+            require_distinct(port.name for port in inputs + outputs)
+        return Listing(
+            self.path,
+            inputs,
+            outputs,
+            symbols([row[: self.inputs] for row in self.rows], _INPUT, self.inputs)[input_bits],
+            symbols([row[self.inputs :] for row in self.rows], meaning, self.outputs)[output_bits],
+            self.lines,
+            unlisted="free" if "r" in kind else "zero",
+        )
+
+    def ports(self, keyword: str, unnamed: str, columns: int) -> tuple[tuple[Port, ...], list[int]]:
+        if keyword not in self.keywords:
+            return (Port(unnamed, columns - 1),), list(reversed(range(columns)))
+        names, line = self.keywords[keyword]
+        with reading(self.path, line):
+            if len(names) != columns:
+                raise InputError(f"{keyword} gives {len(names)} names for {columns} columns.")
+            require_distinct(names)
+            return gather_buses([Port(name) for name in names])
+
+
+def _count(arguments: list[str], side: str, limit: int) -> int:
+    if not re.fullmatch(r"\d{1,9}", " ".join(arguments)):
+        raise InputError(f"expected the number of {side}s, not {' '.join(arguments)!r}.")
+    require_bits(int(arguments[0]), side, limit)
+    return int(arguments[0])

@@ -1,0 +1,29 @@
+"""The formats that hold a bare table."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from hwgp.circuit.ports import Port
+from hwgp.errors import InputError
+from hwgp.files import reading
+from hwgp.spec.readers.csv import read_csv
+from hwgp.spec.readers.listing import Listing
+from hwgp.spec.readers.pla import read_pla
+from hwgp.spec.readers.truth import read_truth
+
+TABLE_SUFFIXES = (".csv", ".tsv", ".pla", ".truth")
+
+
+def read_listing(path: Path, outputs: Sequence[str], declared: Sequence[Port] = ()) -> Listing:
+    """`declared` gives the widths of CSV columns whose header does not."""
+    suffix = path.suffix.lower()
+    with reading(path):
+        if suffix in (".csv", ".tsv"):
+            return read_csv(path, outputs, declared)
+        if suffix not in TABLE_SUFFIXES:
+            raise InputError(f"a table's file name must end in one of {', '.join(TABLE_SUFFIXES)}.")
+        listing = read_pla(path) if suffix == ".pla" else read_truth(path)
+        names = [port.name for port in listing.outputs]
+        if outputs and sorted(outputs) != sorted(names):
+            raise InputError(f"this file sets its own outputs: {', '.join(names)}.")
+        return listing

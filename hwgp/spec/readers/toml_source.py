@@ -1,0 +1,55 @@
+"""A TOML file that can say on which line a value stands, which `tomllib` does not."""
+
+import re
+import tomllib
+from contextlib import AbstractContextManager
+from pathlib import Path
+
+from hwgp.errors import InputError
+from hwgp.files import read_text, reading
+
+_TOKEN = re.compile(r"""#.*|"(?:\\.|[^"\\])*"|'[^']*'|\S""")
+
+
+class TomlSource:
+    def __init__(self, path: Path) -> None:
+        self.path, self._text = path, read_text(path)
+        try:
+            self.document = tomllib.loads(self._text)
+        except (ValueError, RecursionError) as error:
+            reason, _, place = str(error).partition(" (at ")
+            line = re.match(r"line (\d+)", place)
+            last = self._text.rstrip().count("\n") + 1
+            reason = f"this is not valid TOML: {reason[:1].lower()}{reason[1:]}."
+            raise InputError(reason, path, int(line[1]) if line else last) from None
+
+    def at(self, *keys: str) -> AbstractContextManager[None]:
+        """Place the errors raised inside at a key, or at a key within it."""
+        return reading(self.path, self._text.count("\n", 0, self._find(*keys)) + 1)
+
+    def item_lines(self, key: str, items: int) -> list[int]:
+        """The line on which each item of an array begins."""
+        start = self._find(key)
+        starts = [m.start() for m in re.finditer(rf"\[\[\s*{key}\s*\]\]", self._text)]
+        depth, expecting = 0, False
+        for token in () if starts else _TOKEN.finditer(self._text, start):
+            if len(starts) == items or token[0].startswith("#"):
+                continue
+            if expecting:
+                starts.append(token.start())
+            depth += (token[0] in "[{") - (token[0] in "]}")
+            expecting = depth == 1 and token[0] in "[,"
+        lines, line, previous = [], 1, 0
+        for position in (starts + [max([start, *starts])] * items)[:items]:
+            line += self._text.count("\n", previous, position)
+            lines.append(line)
+            previous = position
+        return lines
+
+    def _find(self, *keys: str) -> int:
+        position = 0
+        for key in keys:
+            pattern = rf"""#.*|(?<![\w-])(["']?{re.escape(key)}["']?)\s*[=.\]]"""
+            found = (m for m in re.compile(pattern).finditer(self._text, position) if m[1])
+            position = next((m.end(1) for m in found), position)
+        return position

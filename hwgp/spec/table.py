@@ -1,0 +1,122 @@
+"""The table spec: for each row of inputs, the outputs wanted."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cache, cached_property, reduce
+from operator import or_
+
+from hwgp.circuit.circuit import Circuit
+from hwgp.circuit.ports import Port, by_port, require_distinct, require_name, width
+from hwgp.errors import InputError
+
+MAX_ENUMERATED_INPUTS = 20
+MAX_INPUTS = 64
+MAX_ROWS = 1 << MAX_ENUMERATED_INPUTS
+MAX_OUTPUTS = 256
+
+
+@dataclass(frozen=True)
+class Table:
+    """A truth table with don't-cares, as planes: integers with a bit for each row.
+
+    `stimulus` has a plane for each input bit; `wanted` and `cared` have one for each output bit.
+    Bits go port by port, least significant first. Up to 20 inputs, every combination has a row,
+    in counting order with the first port most significant.
+    """
+
+    name: str
+    inputs: tuple[Port, ...]
+    outputs: tuple[Port, ...]
+    rows: int
+    stimulus: tuple[int, ...] = field(repr=False)
+    wanted: tuple[int, ...] = field(repr=False)
+    cared: tuple[int, ...] = field(repr=False)
+    exhaustive: bool
+    """Whether the spec speaks of every input, if only to leave it free, or just lists examples."""
+    hidden: int = field(default=0, repr=False)
+    """The rows held out: kept from the search, and scored afterwards."""
+    structure: Circuit | None = field(default=None, repr=False)
+    """A circuit that follows the spec's formula, for the search to start from."""
+
+    def __post_init__(self) -> None:
+        require_name(self.name)
+        require_ports(self.inputs, self.outputs)
+        shape = len(self.stimulus), len(self.wanted), len(self.cared)
+        if shape != (width(self.inputs), width(self.outputs), width(self.outputs)):
+            raise InputError("a table needs a plane for each bit of each port.")
+        planes = (*self.stimulus, *self.wanted, *self.cared, self.hidden)
+        if not 0 < self.rows <= MAX_ROWS or any(plane >> self.rows for plane in planes):
+            raise InputError(f"a table has 1 to {MAX_ROWS:,} rows, and a bit a row in each plane.")
+
+    @cached_property
+    def shown(self) -> int:
+        """The rows that a circuit must get right: some output is cared for, and not held out."""
+        return union(self.cared) & ~self.hidden
+
+    def case(self, row: int) -> dict[str, int]:
+        """The inputs in one row."""
+        return row_values(self.inputs, self.stimulus, row)
+
+
+def union(planes: Iterable[int]) -> int:
+    return reduce(or_, planes, 0)
+
+
+def first_row(plane: int) -> int:
+    return (plane & -plane).bit_length() - 1
+
+
+def row_values(ports: Sequence[Port], planes: Iterable[int], row: int) -> dict[str, int]:
+    mask = 1 << row
+    bits = (int(plane & mask > 0) for plane in planes)
+    return {port.name: port.value(port_bits) for port, port_bits in by_port(ports, bits)}
+
+
+def describe(case: dict[str, int]) -> str:
+    return ", ".join(f"{name} = {value}" for name, value in case.items())
+
+
+def require_ports(inputs: Sequence[Port], outputs: Sequence[Port]) -> None:
+    require_distinct(port.name for port in (*inputs, *outputs))
+    require_bits(width(inputs), "input", MAX_INPUTS)
+    require_bits(width(outputs), "output", MAX_OUTPUTS)
+
+
+def require_bits(bits: int, side: str, limit: int) -> None:
+    if bits > limit:
+        raise InputError(f"too many {side}s: {bits} bits, and the limit is {limit}.")
+    if bits < 1:
+        raise InputError(f"a table needs at least one {side}.")
+
+
+def require_enumerable(bits: int) -> None:
+    if bits > MAX_ENUMERATED_INPUTS:
+        raise InputError(
+            f"too many inputs: {bits} bits. The limit is {MAX_ENUMERATED_INPUTS} for a spec that "
+            f"covers every input, and {MAX_INPUTS} for one that lists examples."
+        )
+
+
+def significance(inputs: Sequence[Port]) -> list[int]:
+    """For each input bit, its place in the number that orders the rows."""
+    places: list[int] = []
+    for index, port in enumerate(inputs):
+        lowest = width(inputs[index + 1 :])
+        places += range(lowest, lowest + port.width)
+    return places
+
+
+def enumeration(inputs: Sequence[Port]) -> tuple[int, ...]:
+    """The stimulus that counts through every combination of the inputs."""
+    require_enumerable(width(inputs))
+    return tuple(_counter_bit(place, 1 << width(inputs)) for place in significance(inputs))
+
+
+@cache
+def _counter_bit(place: int, rows: int) -> int:
+    period = 2 << place
+    plane = (1 << period) - (1 << period // 2)
+    while period < rows:
+        plane |= plane << period
+        period *= 2
+    return plane

@@ -1,0 +1,1 @@
+"""A circuit against a spec. Nothing here shares code with the search."""
