@@ -36,7 +36,7 @@ def to_blif(circuit: Circuit) -> str:
     lines = [
         f"# Made by hwgp: {summary(circuit)}.",
         *(f"# {sentence}" for sentence in renamings(ports)),
-        f".model {module_name(circuit.name)}",
+        f".model {module_name(circuit)}",
         " ".join(
             [".inputs", *(ports[pin] for pin in circuit.clock_pins), *columns(circuit.inputs)]
         ),

@@ -21,8 +21,8 @@ def to_verilog(circuit: Circuit) -> str:
     lines = [
         f"// Made by hwgp: {summary(circuit)}.",
         *(f"// {sentence}" for sentence in renamings(pins)),
-        *(f"// verilator lint_off {warning}" for warning in _waivers(circuit, pins)),
-        f"module {escaped(module_name(circuit.name))} (",
+        *(f"// verilator lint_off {warning}" for warning in _waivers(circuit)),
+        f"module {escaped(module_name(circuit))} (",
         ",\n".join(declarations),
         ");",
         *(f"  {statement}" for statement in _statements(circuit, naming, ports)),
@@ -59,12 +59,10 @@ def _statements(circuit: Circuit, naming: Naming, ports: dict[str, str]) -> Iter
         yield f"always @({events}) {update}"
 
 
-def _waivers(circuit: Circuit, pins: dict[str, str]) -> Iterator[str]:
+def _waivers(circuit: Circuit) -> Iterator[str]:
     """Verilator's objections to the user's own choice of names and ports."""
     yield "DECLFILENAME"
     yield "SYMRSVDWORD"
-    if module_name(circuit.name) in pins.values():
-        yield "VARHIDDEN"
     if any(port.msb < port.lsb for port in circuit.inputs + circuit.outputs):
         yield "LITENDIAN"
     read = {*circuit.sinks, *(signal for lut in circuit.luts for signal in support(lut))}

@@ -35,9 +35,17 @@ _KEYWORDS = """
 _UNUSABLE = ("this", "super", "process", "mailbox", "semaphore", "#")
 
 
-def module_name(name: str) -> str:
-    """A circuit's name, less what could not be in an identifier or in a file's name."""
-    return re.sub(r"[^A-Za-z0-9_+-]", "_", name)[:100]
+def portable(name: str) -> str:
+    """A name, less what could not be in an identifier or in a file's name."""
+    return re.sub(r"^-|[^A-Za-z0-9_+-]", "_", name)[:100]
+
+
+def module_name(circuit: Circuit) -> str:
+    """Verilator refuses a module that has a port of its own name."""
+    name, pins = portable(circuit.name), pin_names(circuit).values()
+    while name in pins:
+        name += "_top"
+    return name
 
 
 def pin_names(circuit: Circuit) -> dict[str, str]:

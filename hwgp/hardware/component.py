@@ -22,7 +22,7 @@ from hwgp.circuit.ports import by_port
 from hwgp.export.names import legal_names
 
 
-class Component(wiring.Component):
+class Component(wiring.Component):  # type: ignore[misc]  # Amaranth ships no types.
     """A circuit with a member for each port, and its registers in the `sync` domain.
 
     `members` gives each port's signal by the port's own name. That is also its attribute, unless

@@ -23,5 +23,5 @@ def to_rtlil(circuit: Circuit) -> str:
             m.d.comb += sync.rst.eq(reset if domain.active_high else ~reset)
     pins = pin_names(circuit)
     ports = [(pin, signals[name], None) for name, pin in pins.items()]
-    text: str = rtlil.convert(m, name=module_name(circuit.name), ports=ports, emit_src=False)
+    text: str = rtlil.convert(m, name=module_name(circuit), ports=ports, emit_src=False)
     return "".join(f"# {sentence}\n" for sentence in renamings(pins)) + text

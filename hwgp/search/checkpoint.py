@@ -13,6 +13,7 @@ from hwgp.circuit import file as circuit_file
 from hwgp.errors import InputError
 from hwgp.files import Document, Format
 from hwgp.search.front import Genome, Individual
+from hwgp.search.genome import individual
 from hwgp.search.guided.island import Island, Life
 from hwgp.search.settings import Limits, Settings
 from hwgp.search.state import Improvement, State
@@ -26,7 +27,7 @@ def save(state: State, fingerprint: str, path: Path) -> None:
         "spec": fingerprint,
         "settings": vars(state.settings) | {"start": start and circuit_file.encode(start)},
         "limits": asdict(state.limits),
-        "front": [_encode_individual(individual) for individual in state.front],
+        "front": [_encode_individual(one) for one in state.front],
         "islands": [_encode_island(island) for island in state.islands],
     }
     _FORMAT.write(path, body | {"checksum": _checksum(body)})
@@ -69,12 +70,13 @@ def _decode_genome(text: str) -> Genome:
     return np.frombuffer(b64decode(text), "<i8").astype(np.int64).reshape(-1, 2)
 
 
-def _encode_individual(individual: Individual) -> list[Any]:
-    return [individual.luts, individual.depth, _encode_genome(individual.genome)]
+def _encode_individual(one: Individual) -> list[Any]:
+    return [one.luts, one.depth, _encode_genome(one.genome)]
 
 
 def _decode_individual(fields: list[Any]) -> Individual:
-    return Individual(fields[0], fields[1], _decode_genome(fields[2]))
+    luts, depth, genome = fields
+    return individual(_decode_genome(genome), luts, depth)
 
 
 def _encode_island(island: Island) -> Document:

@@ -12,7 +12,7 @@ from hwgp.circuit.file import FILE_NAME, save_circuit
 from hwgp.errors import InputError
 from hwgp.export.equations import explain
 from hwgp.export.verilog import to_verilog
-from hwgp.export.verilog_names import module_name
+from hwgp.export.verilog_names import module_name, portable
 from hwgp.files import Format, write_text
 from hwgp.search import checkpoint
 from hwgp.search.result import Result
@@ -26,7 +26,7 @@ _RESULT = Format("result", 1)
 
 def default_folder(table: Table) -> Path:
     """`runs/NAME`, or the first of `runs/NAME-2`, `runs/NAME-3` and so on that is free."""
-    name = module_name(table.name)
+    name = portable(table.name)
     paths = (Path("runs", name if number == 1 else f"{name}-{number}") for number in count(1))
     return next(path for path in paths if not path.exists())
 
@@ -98,11 +98,11 @@ class RunFolder:
         self._worth_keeping |= bool(state.front)
 
     def publish(self, result: Result) -> None:
-        """A circuit that misses the spec stays in the checkpoint, where no one takes it for good."""
+        """A circuit that misses the spec stays in the checkpoint, so none takes it for good."""
         circuit, max_depth = result.circuit, result.settings.max_depth
         if result.met:
             save_circuit(circuit, self.path / FILE_NAME)
-            write_text(self.path / f"{module_name(circuit.name)}.v", to_verilog(circuit))
+            write_text(self.path / f"{module_name(circuit)}.v", to_verilog(circuit))
             write_text(self.path / "equations.txt", explain(circuit))
         front = {
             self.path / "front" / f"depth-{other.depth}.json": other

@@ -13,11 +13,15 @@ class Individual(NamedTuple):
     luts: int
     depth: int
     genome: Genome
+    pins: int
 
-    def rank(self, max_depth: int | None) -> tuple[int, int, int]:
-        """Lower is better: first within the depth allowed, then smaller, then shallower."""
+    def rank(self, max_depth: int | None) -> tuple[int, int, int, int]:
+        """Lower is better: within the depth allowed, then smaller, shallower, and less wired.
+
+        Of two circuits that fit the same examples, the one with fewer pins is more often the rule.
+        """
         excess = 0 if max_depth is None else max(self.depth - max_depth, 0)
-        return excess, self.luts, self.depth
+        return excess, self.luts, self.depth, self.pins
 
 
 Front: TypeAlias = tuple[Individual, ...]  # Ever deeper and ever smaller.
@@ -27,7 +31,7 @@ def merge(*groups: Iterable[Individual]) -> Front:
     """The individuals that no other beats; of equals, the first."""
     front: list[Individual] = []
     everyone = (individual for group in groups for individual in group)
-    for individual in sorted(everyone, key=lambda one: (one.depth, one.luts)):
+    for individual in sorted(everyone, key=lambda one: (one.depth, one.luts, one.pins)):
         if not front or individual.luts < front[-1].luts:
             front.append(individual)
     return tuple(front)

@@ -15,6 +15,11 @@ from hwgp.spec.table import Table
 PINS, PIN_BITS = MAX_LUT_SIZE, 16
 
 
+def individual(genome: Genome, luts: int, depth: int) -> Individual:
+    pins = np.ascontiguousarray(genome[:luts, 0]).view(np.uint16)
+    return Individual(luts, depth, genome, int(np.count_nonzero(pins)))
+
+
 def to_individual(circuit: Circuit) -> Individual:
     """The circuit must be tidy, so that no LUT reads a constant."""
     luts = [
@@ -22,7 +27,7 @@ def to_individual(circuit: Circuit) -> Individual:
         for fanin, table in circuit.luts
     ]
     genome = np.array(luts + [(driver, 0) for driver in circuit.drivers], np.int64)
-    return Individual(circuit.size, circuit.depth, genome)
+    return individual(genome, circuit.size, circuit.depth)
 
 
 def to_circuit(genome: Genome, table: Table, lut_size: int = MAX_LUT_SIZE) -> Circuit:

@@ -12,7 +12,8 @@ from queue import SimpleQueue
 from random import Random
 
 from hwgp.search.front import merge
-from hwgp.search.guided.method import Guided, Outcome
+from hwgp.search.guided.epoch import Outcome
+from hwgp.search.guided.method import Guided
 from hwgp.search.guided.workspace import Workspace
 from hwgp.search.state import Improvement, State
 

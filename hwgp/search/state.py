@@ -1,6 +1,6 @@
 """A run between two epochs. It is immutable, so an interruption can never tear it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from hwgp.errors import InputError
@@ -29,7 +29,7 @@ class State:
     epochs: int = 0
     moves: int = 0
     seconds: float = 0.0
-    limits: Limits = Limits()
+    limits: Limits = field(default_factory=Limits)
     limited_at: tuple[int, float] = (0, 0.0)
     """The epochs and seconds at which the limits were set."""
 
@@ -52,7 +52,7 @@ class State:
         if not self.front:
             return False
         limits, seconds = self.limits, self.seconds - self.limited_at[1]
-        excess, luts, _ = self.best.rank(self.settings.max_depth)
+        excess, luts, *_ = self.best.rank(self.settings.max_depth)
         if not excess and luts <= (limits.stop_at or 0):
             return True
         if limits.time is None and limits.epochs is None:

@@ -68,8 +68,10 @@ def parse(text: str, inputs: Sequence[Port]) -> Term:
         raise InputError(f"this formula is longer than {MAX_LENGTH:,} characters.")
     try:
         with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(f"({text}\n)", mode="eval")
-        return _Parser(inputs).term(tree.body)
+            tree = ast.parse(f"[{text}\n]", mode="eval").body  # In brackets it may span lines.
+        if not isinstance(tree, ast.List) or len(tree.elts) != 1:
+            raise SyntaxError("it must be one expression")
+        return _Parser(inputs).term(tree.elts[0])
     except SyntaxError as error:
         raise InputError(f"cannot read the formula {text!r}: {error.msg}.") from None
     except (RecursionError, MemoryError):

@@ -11,6 +11,8 @@ from hwgp.circuit.ports import Port
 Flags: TypeAlias = NDArray[np.bool_]
 Numbers: TypeAlias = NDArray[Any]  # int64, or Python integers where that could overflow.
 
+_LIMB = 62
+
 
 def pack(flags: Flags) -> int:
     return int.from_bytes(np.packbits(flags, bitorder="little").tobytes(), "little")
@@ -19,6 +21,15 @@ def pack(flags: Flags) -> int:
 def unpack(plane: int, rows: int) -> Flags:
     octets = np.frombuffer(plane.to_bytes(-(-rows // 8), "little"), np.uint8)
     return np.unpackbits(octets, count=rows, bitorder="little").view(np.bool_)
+
+
+def planes_of(values: Numbers, bits: int) -> list[int]:
+    """The planes of the lowest `bits` of each value."""
+    planes = []
+    for lowest in range(0, bits, _LIMB):
+        limb = (values >> lowest & (1 << _LIMB) - 1).astype(np.int64)
+        planes += [pack(limb >> place & 1 != 0) for place in range(min(_LIMB, bits - lowest))]
+    return planes
 
 
 def numbers(port: Port, planes: Sequence[int], rows: int) -> Numbers:

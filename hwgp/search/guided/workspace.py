@@ -6,14 +6,22 @@ import numpy as np
 
 from hwgp.circuit.circuit import FIRST_INPUT
 from hwgp.search.front import Front, Genome, Individual
+from hwgp.search.genome import individual
 from hwgp.search.guided.problem import Problem
 from hwgp.search.kernels.blocks import allocate
 from hwgp.search.kernels.decomposition import Recipe, breed
 from hwgp.search.kernels.luts import NONE
 from hwgp.search.kernels.network import NETWORK
-from hwgp.search.kernels.walk import Climate, Shelf, walk
+from hwgp.search.kernels.walk import COST_SHIFT, Climate, Shelf, walk
 
-_UNSEEN = 1 << 30
+_UNSEEN = 1 << 62
+
+
+class Start(NamedTuple):
+    genome: Genome
+    recipe: Recipe
+    trials: int
+    work: int
 
 
 class Walk(NamedTuple):
@@ -26,15 +34,15 @@ class Walk(NamedTuple):
 class Workspace:
     """It keeps nothing between calls but the count of `work`, so any job can run any island."""
 
-    def __init__(self, problem: Problem, lut_size: int) -> None:
-        self._problem = problem
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
         outputs, first_lut = problem.outputs, problem.first_lut
         self._words = words = allocate(2 * (problem.capacity + first_lut + outputs), problem.blocks)
         words[1] = ~np.uint64(0)
         words[FIRST_INPUT:first_lut] = problem.stimulus
         words[-2 * outputs : -outputs], words[-outputs:] = problem.cared, problem.wanted
         self._net = net = np.zeros(1, NETWORK)[0]
-        net["lut_size"], net["first_lut"], net["outputs"] = lut_size, first_lut, outputs
+        net["lut_size"], net["first_lut"], net["outputs"] = problem.lut_size, first_lut, outputs
         bits = np.uint64(1) << np.arange(problem.inputs, dtype=np.uint64)
         net["needs"][:outputs] = ((problem.influence > 0) * bits).sum(axis=1).view(np.int64)
 
@@ -58,30 +66,34 @@ class Workspace:
 
     def breed(
         self, base: Genome, recipe: Recipe, max_luts: int, trials: int = 1, until: int = 0
-    ) -> tuple[Genome | None, Recipe, int]:
-        """The best genome, if any has at most `max_luts`; its recipe; and the trials spent."""
-        recipe, out = recipe.copy(), self._make_room(max_luts + 1)
+    ) -> Start | None:
+        """The best start within `trials`, or `until` so much work; None if it is too large."""
+        max_luts = max(max_luts, len(base) - self.problem.outputs)  # The base must load, at least.
+        recipe, out, before = recipe.copy(), self._make_room(max_luts + 1), self.work
         luts, spent = breed(self._net, self._words, base, recipe, (trials, until), out)
-        return None if luts == NONE else self._cut(out, luts), recipe, spent
+        if luts == NONE:
+            return None
+        return Start(self._cut(out, luts), recipe, spent, self.work - before)
 
     def walk(self, start: Individual, climate: Climate) -> Walk:
         last = self._make_room(max(start.luts, climate.max_luts) * 5 // 4 + 8)
         depths = max(start.depth, min(climate.max_depth, len(last))) + 1
         shelf = Shelf(np.full(depths, _UNSEEN), np.empty((depths, *last.shape), np.int64), last)
         moves, total, depth = walk(self._net, self._words, start.genome, climate, shelf)
-        falls = np.flatnonzero(np.diff(shelf.sizes, prepend=_UNSEEN)).tolist()
+        sizes = shelf.costs >> COST_SHIFT
+        falls = np.flatnonzero(np.diff(sizes, prepend=_UNSEEN >> COST_SHIFT)).tolist()
         front = tuple(
-            Individual(luts, level, self._cut(shelf.best[level], luts))
-            for level, luts in zip(falls, shelf.sizes[falls].tolist(), strict=True)
+            individual(self._cut(shelf.best[level], luts), luts, level)
+            for level, luts in zip(falls, sizes[falls].tolist(), strict=True)
         )
         luts = int(self._net["count"] - self._net["first_lut"])
-        now = Individual(luts, depth, self._cut(last, luts))
+        now = individual(self._cut(last, luts), luts, depth)
         return Walk(now, front, moves, total / moves if moves else luts)
 
     def _make_room(self, luts: int) -> Genome:
-        problem = self._problem
+        problem = self.problem
         self._net["capacity"] = capacity = min(problem.first_lut + luts, problem.capacity)
         return np.empty((capacity - problem.first_lut + problem.outputs, 2), np.int64)
 
     def _cut(self, rows: Genome, luts: int) -> Genome:
-        return rows[: luts + self._problem.outputs].copy()
+        return rows[: luts + self.problem.outputs].copy()

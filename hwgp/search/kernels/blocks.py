@@ -12,8 +12,10 @@ from typing import Any, TypeAlias
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.extending import intrinsic, models, overload, register_model
+from numba.extending import models, overload, register_model
 from numpy.typing import NDArray
+
+from hwgp.search.kernels.compiler import primitive
 
 WORDS = 4
 ROWS = 64 * WORDS
@@ -36,7 +38,7 @@ _block = _BlockType("block")
 @register_model(_BlockType)
 class _BlockModel(models.PrimitiveModel):
     def __init__(self, manager: Any, block: _BlockType) -> None:
-        super().__init__(manager, block, _VECTOR)
+        models.PrimitiveModel.__init__(self, manager, block, _VECTOR)
 
 
 def allocate(signals: int, blocks: int) -> Words:
@@ -47,7 +49,7 @@ def allocate(signals: int, blocks: int) -> Words:
     return memory[start : start + size].reshape(signals, blocks, WORDS)
 
 
-@intrinsic
+@primitive
 def as_blocks(_: Any, words: Any) -> Any:
     """View a matrix from `allocate` as blocks."""
     matrix = types.Array(_block, 2, "C")
@@ -68,7 +70,7 @@ def as_blocks(_: Any, words: Any) -> Any:
     return matrix(words), generate
 
 
-@intrinsic
+@primitive
 def spread(_: Any, word: Any) -> Any:
     """A block of copies of `word`: 0 gives no row, and -1 every row."""
 
@@ -79,7 +81,7 @@ def spread(_: Any, word: Any) -> Any:
     return _block(types.int64), generate
 
 
-@intrinsic
+@primitive
 def some(_: Any, block: Any) -> Any:
     """1 if any row of `block` is set, else 0."""
 
@@ -90,7 +92,7 @@ def some(_: Any, block: Any) -> Any:
     return types.int64(_block), generate
 
 
-@intrinsic
+@primitive
 def lowest_bit(_: Any, word: Any) -> Any:
     """The place of the lowest set bit of a word that has one."""
     return types.int64(types.int64), lambda _, builder, __, arguments: builder.cttz(
@@ -99,7 +101,7 @@ def lowest_bit(_: Any, word: Any) -> Any:
 
 
 def _define(operation: Callable[[Any, Any], Any], instruction: str) -> None:
-    @intrinsic
+    @primitive
     def emit(_: Any, left: Any, right: Any) -> Any:
         return _block(_block, _block), lambda _, builder, __, operands: getattr(
             builder, instruction

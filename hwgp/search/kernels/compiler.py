@@ -2,23 +2,30 @@
 
 import contextlib
 import hashlib
+import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from numba.core import event
-from numba.extending import register_jitable
+from numba.extending import intrinsic, register_jitable
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 # Kernels allocate nothing, so they do without reference counts, which cost an atomic per call.
-_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+# To int64. Every narrower type that reached a step would have it compiled once more.
+wide = cast(Callable[[Any], int], np.int64)
 
 
 def _fingerprint() -> str:
     sources = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
-    return hashlib.sha256(sources + repr(numba.config.BOUNDSCHECK).encode()).hexdigest()[:12]
+    return hashlib.sha256(sources + repr(os.environ.get("NUMBA_BOUNDSCHECK")).encode()).hexdigest()[
+        :12
+    ]
 
 
 def kernel(function: F) -> F:
@@ -33,12 +40,17 @@ def kernel(function: F) -> F:
 
 def step(function: F) -> F:
     """A part of a kernel, compiled when a kernel needs it."""
-    return cast(F, register_jitable(**_OPTIONS)(function))
+    return register_jitable(**_OPTIONS)(function)
 
 
 def inline(function: F) -> F:
     """A step too short to pay for a call."""
-    return cast(F, register_jitable(forceinline=True, **_OPTIONS)(function))
+    return register_jitable(forceinline=True, **_OPTIONS)(function)
+
+
+def primitive(definition: Callable[..., Any]) -> Callable[..., Any]:
+    """An operation written in LLVM. `definition` gives its signature and its code generator."""
+    return intrinsic(definition)
 
 
 @contextlib.contextmanager

@@ -8,7 +8,7 @@ import numpy as np
 
 from hwgp.search.genome import PIN_BITS, PINS
 from hwgp.search.kernels.blocks import Blocks, spread
-from hwgp.search.kernels.compiler import inline, step
+from hwgp.search.kernels.compiler import inline, step, wide
 from hwgp.search.kernels.luts import arity, evaluate, invert_pin, pin
 from hwgp.search.kernels.network import (
     Network,
@@ -35,7 +35,7 @@ def isolate(net: Network, start: int) -> int:
     for position in range(start + 1, net.count):
         signal = net.order[position]
         reach = highest(net.reach, net.fanin[signal])
-        fed = np.int64(reach > 0)
+        fed = wide(reach > 0)
         net.reach[signal] = reach + fed
         height = max(height, reach + 1)
         net.spare[np.uint64(inside)] = net.order[np.uint64(outside)] = signal
@@ -65,7 +65,7 @@ def observe(net: Network, values: Blocks, care: int) -> None:
     for position in range(net.position + 1, net.count):
         signal = net.order[position]
         row += 1
-        evaluate(values, row, renamed(net.alias, net.fanin[signal]), np.int64(net.table[signal]))
+        evaluate(values, row, renamed(net.alias, net.fanin[signal]), wide(net.table[signal]))
         net.alias[signal] = row
     for output in range(net.outputs):
         signal = net.driver[output]
@@ -96,21 +96,21 @@ def redirect(net: Network, old: int, new: int, inverted: int) -> None:
                 net.readers[old] -= 1
                 net.readers[new] += 1
                 if inverted:
-                    net.table[lut] = invert_pin(np.int64(net.table[lut]), index)
+                    net.table[lut] = invert_pin(wide(net.table[lut]), index)
     net.work += 3 * net.count
 
 
 @step
 def fold(net: Network, values: Blocks, lut: int) -> None:
     """Let the readers of a constant, a wire or an inverter do without it."""
-    source, inverted = net.fanin[lut], np.int64(net.table[lut] & 1)
+    source, inverted = net.fanin[lut], wide(net.table[lut] & 1)
     if source == 0:
         source, inverted = inverted, 0
     elif inverted and source >= net.first_lut and not drives_output(net, source):
         # An output has no table to take up the inversion, so the source does.
         redirect(net, source, source, inverted)
         net.table[source] ^= 0xFFFF
-        evaluate(values, source, net.fanin[source], np.int64(net.table[source]))
+        evaluate(values, source, net.fanin[source], wide(net.table[source]))
         inverted = 0
     # Signal 0 marks an unused pin, so a LUT reads it as the inverse of signal 1.
     redirect(net, lut, max(source, 1), inverted | (source == 0))
@@ -132,7 +132,7 @@ def drives_output(net: Network, signal: int) -> bool:
 @step
 def replace(net: Network, values: Blocks, fanin: int, table: int, scratch: int) -> None:
     """Give the isolated LUT new fanins and a table that agree with the old on its care set."""
-    lut = int(np.int64(net.order[net.position]))
+    lut = wide(net.order[net.position])
     old, level = net.fanin[lut], net.level[lut]
     connect(net, lut, fanin, table)
     orphans = disconnect(net, old)

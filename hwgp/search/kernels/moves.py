@@ -2,12 +2,10 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
 from hwgp.circuit.circuit import FIRST_INPUT
 from hwgp.search.genome import PINS
 from hwgp.search.kernels.blocks import Blocks
-from hwgp.search.kernels.compiler import inline, step
+from hwgp.search.kernels.compiler import inline, step, wide
 from hwgp.search.kernels.editing import isolate, observe, release, replace
 from hwgp.search.kernels.luts import NONE, arity, pin, reads, with_pin, without_pin
 from hwgp.search.kernels.network import Network, below, chance, highest, insert
@@ -51,7 +49,7 @@ def fill(net: Network, keepers: int, near: int, locality: float, ceiling: int) -
             if signal >= net.first_lut and chance(net, 0.8):
                 signal = any_pin(net, net.fanin[signal])
         else:
-            signal = np.int64(net.order[FIRST_INPUT + below(net, net.position - FIRST_INPUT)])
+            signal = wide(net.order[FIRST_INPUT + below(net, net.position - FIRST_INPUT)])
         if not reads(keepers, signal) and net.level[signal] < ceiling:
             keepers = with_pin(keepers, signal)
         net.work += 12
@@ -95,7 +93,7 @@ def weakest_pin(net: Network, fanin: int) -> int:
             index = start + offset - pins * (start + offset >= pins)
             signal = pin(fanin, index)
             if signal >= net.first_lut and net.readers[signal] < fewest:
-                weakest, fewest = index, np.int64(net.readers[signal])
+                weakest, fewest = index, wide(net.readers[signal])
     return weakest
 
 
@@ -149,8 +147,8 @@ def split(net: Network, values: Blocks, site: Site) -> int:
 def move(net: Network, values: Blocks, may_grow: bool, max_depth: int) -> None:
     """No path gets longer than `max_depth`, and one that already is never gets longer still."""
     height = isolate(net, net.first_lut + below(net, net.count - net.first_lut))
-    lut, scratch = np.int64(net.order[net.position]), net.capacity
-    level, allowed = np.int64(net.level[lut]), max_depth - height + 1
+    lut, scratch = wide(net.order[net.position]), net.capacity
+    level, allowed = wide(net.level[lut]), max_depth - height + 1
     goal, rest = Goal(lut, scratch + 2), Goal(scratch, scratch + 1)
     site = Site(goal, rest, net.fanin[lut], max(level, allowed), level > allowed, may_grow)
     observe(net, values, goal.care)

@@ -20,7 +20,7 @@ from numpy.typing import NDArray
 from hwgp.search.front import Genome
 from hwgp.search.genome import PIN_BITS, PINS
 from hwgp.search.kernels.blocks import ROWS, Blocks
-from hwgp.search.kernels.compiler import inline, step
+from hwgp.search.kernels.compiler import inline, step, wide
 from hwgp.search.kernels.luts import evaluate, pin
 from hwgp.spec.table import MAX_INPUTS, MAX_OUTPUTS, MAX_ROWS
 
@@ -51,7 +51,7 @@ NETWORK = np.dtype(
         ("spare", np.uint16, MAX_SIGNALS),
         ("candidates", np.uint32, MAX_SIGNALS),
         ("driver", np.uint16, MAX_OUTPUTS),
-        ("busy", np.uint16, MAX_ROWS // ROWS),  # The blocks that hold a cared row.
+        ("busy", np.uint16, MAX_ROWS // ROWS + 1),  # The blocks that hold a cared row.
         # For the decomposition. Sets of inputs have a bit for each.
         ("support", np.int64, MAX_SIGNALS),  # The inputs that reach a signal.
         ("needs", np.int64, MAX_OUTPUTS),  # The inputs that an output is known to depend on.
@@ -70,7 +70,7 @@ _HALF = np.uint64(32)
 def below(net: Network, bound: int) -> int:
     """A random number in `range(bound)`, from the top of a linear congruential generator."""
     net.random = net.random * _MULTIPLIER + _INCREMENT
-    return int(np.int64(net.random >> _HALF) * bound >> 32)
+    return wide(net.random >> _HALF) * bound >> 32
 
 
 @inline
@@ -92,14 +92,14 @@ def wanted_row(net: Network, values: Blocks, output: int) -> int:
 def highest(numbers: NDArray[np.uint16], fanin: int) -> int:
     """The largest of the fanins' `numbers`."""
     low = max(numbers[pin(fanin, 0)], numbers[pin(fanin, 1)])
-    return int(np.int64(max(low, max(numbers[pin(fanin, 2)], numbers[pin(fanin, 3)]))))
+    return wide(max(low, max(numbers[pin(fanin, 2)], numbers[pin(fanin, 3)])))
 
 
 @inline
 def renamed(names: NDArray[np.uint16], fanin: int) -> int:
     result = 0
     for index in range(PINS):
-        result |= np.int64(names[pin(fanin, index)]) << PIN_BITS * index
+        result |= wide(names[pin(fanin, index)]) << PIN_BITS * index
     return result
 
 
@@ -107,7 +107,7 @@ def renamed(names: NDArray[np.uint16], fanin: int) -> int:
 def depth(net: Network) -> int:
     deepest = 0
     for output in range(net.outputs):
-        deepest = max(deepest, np.int64(net.level[net.driver[output]]))
+        deepest = max(deepest, wide(net.level[net.driver[output]]))
     return deepest
 
 
@@ -134,7 +134,7 @@ def disconnect(net: Network, fanin: int) -> bool:
 @step
 def insert(net: Network, values: Blocks, fanin: int, table: int) -> int:
     """Add a LUT just before `net.position`, and return its signal."""
-    lut = int(np.int64(net.order[net.count]))
+    lut = wide(net.order[net.count])
     for position in range(net.count, net.position, -1):
         net.order[position] = net.order[position - 1]
     net.order[net.position] = lut

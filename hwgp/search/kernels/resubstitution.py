@@ -13,7 +13,7 @@ import numpy as np
 
 from hwgp.circuit.circuit import FIRST_INPUT
 from hwgp.search.kernels.blocks import Block, Blocks, lowest_bit, some, spread
-from hwgp.search.kernels.compiler import inline, step
+from hwgp.search.kernels.compiler import inline, step, wide
 from hwgp.search.kernels.luts import apply, arity, either, merge_pin, pin, terms, without_pin
 from hwgp.search.kernels.network import Network, below
 
@@ -87,7 +87,7 @@ def sift(
     """Keep the candidates that have not both agreed with `want` and differed, in this class."""
     kept, shift = 0, 2 * entry
     for index in range(count):
-        candidate = np.int64(net.candidates[index])
+        candidate = wide(net.candidates[index])
         differ = (values[candidate >> _FLAGS, block] ^ want) & rows
         candidate |= (some(differ) + 2 * some(differ ^ rows)) << shift
         net.candidates[np.uint64(kept)] = candidate
@@ -116,7 +116,7 @@ def completions(
             missing = 3 * (mixed >> entry & 1)
             index = 0
             while missing and count:
-                block = np.int64(net.busy[index])
+                block = wide(net.busy[index])
                 rows = class_rows(values, goal, keepers, entry, block)
                 want = values[goal.want, block]
                 seen = some(rows & want) + 2 * some(rows & want ^ rows)
@@ -126,7 +126,7 @@ def completions(
                 index += 1
             net.work += 2 * index
     for index in range(net.busy_count):
-        block = np.int64(net.busy[index])
+        block = wide(net.busy[index])
         left = mixed
         while left:
             if count == 0:
@@ -140,7 +140,7 @@ def completions(
 
 @inline
 def candidate(net: Network, index: int) -> int:
-    return int(np.int64(net.candidates[index]) >> _FLAGS)
+    return wide(net.candidates[index]) >> _FLAGS
 
 
 @step

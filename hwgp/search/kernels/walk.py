@@ -11,6 +11,9 @@ from hwgp.search.kernels.compiler import kernel
 from hwgp.search.kernels.moves import move
 from hwgp.search.kernels.network import Network, chance, depth, load, store, sweep
 
+# A cost is the LUTs, shifted up; then more unused pins, which all read signal 0, cost less.
+COST_SHIFT = 20
+
 
 class Climate(NamedTuple):
     work: int
@@ -20,10 +23,10 @@ class Climate(NamedTuple):
 
 
 class Shelf(NamedTuple):
-    """What a walk leaves. `sizes[d]` is the fewest LUTs seen at depth d or less."""
+    """What a walk leaves. `costs[d]` is the lowest cost seen at depth d or less."""
 
-    sizes: NDArray[np.int64]
-    best: NDArray[np.int64]  # The genome for each depth at which `sizes` falls.
+    costs: NDArray[np.int64]
+    best: NDArray[np.int64]  # The genome for each depth at which `costs` falls.
     last: Genome
 
 
@@ -38,10 +41,11 @@ def walk(
     moves = total = 0
     while True:
         luts, levels = net.count - net.first_lut, depth(net)
-        if luts < shelf.sizes[levels]:
+        cost = (luts + 1 << COST_SHIFT) - 1 - net.readers[0]
+        if cost < shelf.costs[levels]:
             store(net, shelf.best[levels])
-            for deeper in range(levels, len(shelf.sizes)):
-                shelf.sizes[deeper] = min(shelf.sizes[deeper], luts)
+            for deeper in range(levels, len(shelf.costs)):
+                shelf.costs[deeper] = min(shelf.costs[deeper], cost)
         if net.work >= climate.work or net.halt or luts == 0:
             store(net, shelf.last)
             return moves, total, levels

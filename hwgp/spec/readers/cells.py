@@ -57,7 +57,7 @@ def _pattern(port: Port, cell: Cell, decimal: bool | None) -> str:
         if padded or (decimal is None and port.is_bus and abs(int(cell)) > 1):
             raise InputError(
                 f"{cell} under {port} could be binary or decimal; spreadsheets strip leading "
-                f"zeros. Write all {port.width} binary digits in every cell, or begin with 0b or 0x."
+                f"zeros. Write all {port.width} binary digits in every cell, or use 0b or 0x."
             )
         return _pattern(port, int(cell), decimal)
     if pattern:

@@ -55,7 +55,8 @@ def read_csv(path: Path, outputs: Sequence[str], declared: Sequence[Port]) -> Li
 
 def _records(path: Path) -> tuple[list[int], list[list[str]]]:
     """The header and the rows, all of one length, and their lines."""
-    lines, records = [], []
+    lines: list[int] = []
+    records: list[list[str]] = []
     for line, record in _filled_records(path):
         if not records and sum(bool(cell.strip()) for cell in record) < 2:
             continue  # A title: a header names at least an input and an output.

@@ -13,7 +13,7 @@ from hwgp.errors import InputError
 from hwgp.files import reading
 from hwgp.spec import formula
 from hwgp.spec.evaluation import evaluate
-from hwgp.spec.planes import Numbers, pack
+from hwgp.spec.planes import Numbers, pack, planes_of
 from hwgp.spec.readers.cells import Cell, read_column
 from hwgp.spec.readers.listing import Listing, Unlisted
 from hwgp.spec.readers.table_file import read_listing
@@ -149,7 +149,7 @@ class _Reader(TomlSource):
                         f"at {describe(table.case(row))}, {port.too_wide(values[row])} Widen the "
                         "port, mask the value with &, or leave such inputs out with `where`."
                     )
-            wanted += [pack(values >> place & 1 != 0) for place in range(port.width)]
+            wanted += planes_of(values, port.width)
         return replace(
             table,
             wanted=tuple(wanted),

@@ -1,0 +1,13 @@
+// Made by hwgp: 2 LUTs, depth 1.
+// verilator lint_off DECLFILENAME
+// verilator lint_off SYMRSVDWORD
+module full_adder (
+  input  wire a,
+  input  wire b,
+  input  wire carry_in,
+  output wire carry_out,
+  output wire sum
+);
+  assign sum = a ^ b ^ carry_in;
+  assign carry_out = (b & carry_in) | (a & (b | carry_in));
+endmodule

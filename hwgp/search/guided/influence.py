@@ -1,0 +1,44 @@
+"""How much each input matters to each output, as far as can be told before any search.
+
+Both measures are indexed [output, input].
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hwgp.search.kernels.blocks import ROWS, Words
+from hwgp.spec.table import MAX_ENUMERATED_INPUTS, Table, significance
+
+_SAMPLE = 4096
+
+
+def flips(table: Table) -> NDArray[np.int64]:
+    """The pairs of rows that differ in that input alone and want different values."""
+    counts = np.zeros((len(table.wanted), len(table.stimulus)), np.int64)
+    if len(table.stimulus) <= MAX_ENUMERATED_INPUTS:
+        for output, (wanted, cared) in enumerate(zip(table.wanted, table.cared, strict=True)):
+            cared &= table.shown
+            for bit, place in enumerate(significance(table.inputs)):
+                pairs = cared & cared << (1 << place) & table.stimulus[bit]
+                counts[output, bit] = ((wanted ^ wanted << (1 << place)) & pairs).bit_count()
+    return counts
+
+
+def correlations(stimulus: Words, wanted: Words, cared: Words) -> NDArray[np.float64]:
+    """For rows with few neighbours: how well the input, or its xor with another, predicts."""
+    signs = 2 * _sample(stimulus) - 1
+    partners = np.vstack([signs, np.ones_like(signs[0])])
+    scores = np.zeros((len(wanted), len(stimulus)))
+    for output, (values, care) in enumerate(zip(_sample(wanted), _sample(cared), strict=True)):
+        rows = max(care.sum(), 1)
+        # Whole numbers throughout, so that no machine rounds a sum differently from another.
+        centred = (values * rows - (values * care).sum()) * care
+        strongest = np.abs((signs * centred) @ partners.T).max(axis=1)
+        significant = strongest**2 > 25 * (centred**2).sum()
+        scores[output] = np.where(significant, strongest / rows**2, 0)
+    return scores
+
+
+def _sample(planes: Words) -> NDArray[np.float64]:
+    octets = np.ascontiguousarray(planes[:, : _SAMPLE // ROWS]).view(np.uint8)
+    return np.unpackbits(octets.reshape(len(planes), -1), axis=1).astype(np.float64)

@@ -1,0 +1,19 @@
+import pytest
+from hypothesis import settings
+
+import hwgp
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def read(tmp_path):
+    """Save text under a file name, and load it as a spec."""
+
+    def read(name, text, **options):
+        path = tmp_path / name
+        path.write_bytes(text if isinstance(text, bytes) else text.encode())
+        return hwgp.load_spec(path, **options)
+
+    return read

@@ -1,0 +1,54 @@
+"""The stored examples, the benches and the docs stay true."""
+
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+from helpers import ROOT, SPECS, tool
+
+import hwgp
+
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def blocks(language):
+    return [
+        pytest.param(block, id=page.name)
+        for page in PAGES
+        for block in re.findall(rf"```{language}\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
+    ]
+
+
+@pytest.mark.parametrize("spec", sorted(SPECS.iterdir()), ids=lambda path: path.name)
+def test_each_spec_has_a_correct_circuit_and_current_exports(spec):
+    folder = ROOT / "hdl" / spec.stem
+    circuit = hwgp.load_circuit(folder)
+    assert hwgp.check(circuit, hwgp.load_spec(spec)).met
+    assert (folder / f"{spec.stem}.v").read_text() == hwgp.to_text(circuit)
+    assert (folder / "equations.txt").read_text() == hwgp.explain(circuit)
+
+
+def test_the_multiplier_bench_passes(tmp_path):
+    sources = ROOT / "sim/multiplier_tb.v", ROOT / "hdl/multiplier/multiplier.v"
+    tool("iverilog", "-o", "bench", *sources, cwd=tmp_path)
+    assert tool("vvp", "bench", cwd=tmp_path).startswith("PASS")
+
+
+@pytest.mark.parametrize("script", blocks("python"))
+def test_python_in_the_docs_runs(script, tmp_path):
+    for folder in ("specs", "hdl"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
+    (tmp_path / "example.py").write_text(script, "utf-8")
+    done = subprocess.run(
+        [sys.executable, "example.py"], cwd=tmp_path, capture_output=True, text=True, check=False
+    )
+    assert (done.returncode, done.stderr) == (0, "")
+
+
+@pytest.mark.parametrize(
+    ("suffix", "text"), [(s, block.values[0]) for s in ("toml", "csv") for block in blocks(s)]
+)
+def test_specs_in_the_docs_load(read, suffix, text):
+    assert read(f"example.{suffix}", text).shown
