@@ -1,5 +1,6 @@
 """Reading text, writing it atomically, and versioned JSON documents."""
 
+import hashlib
 import json
 import os
 from collections.abc import Callable, Iterator
@@ -34,7 +35,17 @@ def read_text(path: Path) -> str:
 
 
 def write_text(path: Path, text: str) -> None:
-    """Replace `path` in one step: whatever stops the program, it holds the old text or the new."""
+    """Replace a file in one step: whatever stops the program, it holds the old text or the new."""
+    try:
+        if path.exists() and not path.is_file():  # A pipe or a device must stay what it is.
+            path.write_text(text, encoding="utf-8")
+        else:
+            _replace(path.resolve(), text)
+    except OSError as error:
+        raise InputError(f"cannot be written: {error.strerror}.", path) from None
+
+
+def _replace(path: Path, text: str) -> None:
     draft = path.with_name(f".{path.name}.part")
     try:
         with draft.open("w", encoding="utf-8", newline="\n") as file:
@@ -42,18 +53,24 @@ def write_text(path: Path, text: str) -> None:
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)
-    except OSError as error:
-        raise InputError(f"cannot be written: {error.strerror}.", path) from None
     finally:
-        if draft.exists():
-            draft.unlink()
+        draft.unlink(missing_ok=True)
+
+
+def _plain(number: Any) -> object:
+    """Options often come from loops over numpy's numbers."""
+    return number.item()
+
+
+def digest(document: Document) -> str:
+    return hashlib.sha256(json.dumps(document, sort_keys=True, default=_plain).encode()).hexdigest()
 
 
 def dumps(document: Document) -> str:
     """JSON with a line for each key, and for each item of a list."""
 
     def line(value: object) -> str:
-        return json.dumps(value, ensure_ascii=False)
+        return json.dumps(value, ensure_ascii=False, default=_plain)
 
     def lines(value: object) -> str:
         if isinstance(value, list) and value:

@@ -37,6 +37,7 @@ def test_a_missed_depth_exits_1_and_leaves_no_circuit(tmp_path):
     assert not json.loads((tmp_path / "result.json").read_text())["met"]
     assert not [*tmp_path.glob("*.v"), *tmp_path.glob("circuit.json"), *tmp_path.glob("front/*")]
     assert hwgp_cli("export", tmp_path).returncode == 2
+    assert hwgp.evolve(spec, start=tmp_path, epochs=1).met
 
 
 def test_check_gives_the_first_failing_case(tmp_path):
@@ -60,6 +61,12 @@ def test_export(to, tmp_path):
     )
 
 
+def test_export_follows_the_suffix_and_a_link(tmp_path):
+    (tmp_path / "link.blif").symlink_to(tmp_path / "target")
+    assert hwgp_cli("export", ROOT / "hdl/decoder", "-o", tmp_path / "link.blif").returncode == 0
+    assert ".model decoder" in (tmp_path / "target").read_text()
+
+
 def test_explain():
     circuit = ROOT / "hdl/decoder"
     assert hwgp_cli("explain", circuit).stdout == (circuit / "equations.txt").read_text()
@@ -79,6 +86,9 @@ def test_explain():
         (["evolve", SEVEN, "--resume"], "-o DIR"),
         (["evolve", SEVEN, "--resume", "-o", "gone"], "no run to resume"),
         (["evolve", SEVEN, "--from", ROOT / "hdl/decoder"], "inputs are x[2:0]"),
+        (["evolve", SEVEN, "-o", "x" * 300], "too long"),
+        (["export", ROOT / "hdl/decoder", "-o", "."], "cannot be written"),
+        (["export", ROOT / "hdl/decoder", "-o", "bad.pla"], "not an export"),
         (["explain", "bad.pla"], "not an hwgp circuit"),
         (["export", ROOT / "hdl/decoder", "-o", "gone/x.v"], "cannot be written"),
     ],

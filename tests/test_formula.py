@@ -97,7 +97,9 @@ def test_values_bounds_and_structure_follow_python(formula):
 @pytest.mark.parametrize(
     ("text", "function"),
     [
-        ("~a", lambda a, b, s: 7 - a),
+        ("~a", lambda a, b, s: 15 - a),
+        ("~(a >> 1) if b else a", lambda a, b, s: 15 - a // 2 if b else a),
+        ("(~a & 7) + 1", lambda a, b, s: 8 - a),
         ("a & ~b", lambda a, b, s: a & ~b),
         ("~(a[0] & b[1])", lambda a, b, s: 1 - (a & 1 & b >> 1)),
         ("5 if ~b[0] else 2", lambda a, b, s: 2 if b & 1 else 5),
@@ -109,7 +111,7 @@ def test_values_bounds_and_structure_follow_python(formula):
     ],
 )
 def test_meaning(text, function):
-    values, undefined = evaluate(parse(text, INPUTS), INPUTS, STIMULUS, ROWS)
+    values, undefined = evaluate(parse(text, INPUTS, bits=4), INPUTS, STIMULUS, ROWS)
     assert values.tolist() == [function(**case) for case in CASES]
     assert not undefined.any()
 
@@ -125,6 +127,8 @@ def test_meaning(text, function):
         ("9 ** 9 ** 9", "fixed exponent"),
         ("1 << 10 ** 30", "512 bits"),
         ("a[0:2]", "most significant bit first"),
+        ("a + ~b", "how many bits ~b"),
+        ("a & (~0 << b)", "how many bits ~0"),
         ("a[3]", "not a part"),
         ("a +", "cannot read"),
         ("a) + (b", "cannot read"),

@@ -49,6 +49,7 @@ def test_truth_has_input_0_last(read):
         HALF_ADDER.replace("\n", "\r\n"),
         HALF_ADDER.replace("\n", ",,\n\n,,,,,,\n"),
         HALF_ADDER.replace("0", "FALSE").replace("1", '"TRUE"'),
+        HALF_ADDER.replace("1", "1.0"),
         "\ufeff" + HALF_ADDER,
         "Half adder,,,,\n# a, b\n" + HALF_ADDER.rstrip(),
     ],
@@ -64,6 +65,10 @@ def test_csv_buses_and_dont_cares(read):
     table = read("t.csv", text)
     assert table.outputs == (Port("y", 3), Port("z", 0, 1))
     assert column(table) == "1010 --,1100 01,1-0- 10,0011 --"
+
+
+def test_the_column_tells_hexadecimal_from_a_pattern(read):
+    assert column(read("t.csv", "a,,y[2:0],z[2:0]\n0,,0x7,1x1\n1,,0x1,0x1\n")) == "111 1-1,001 0-1"
 
 
 def test_csv_outputs_by_name(read):
@@ -124,11 +129,16 @@ def test_the_fingerprint_ignores_the_format(read):
     ("suffix", "text", "line", "words"),
     [
         ("pla", ".i 2\n.o 1\n00 1\nhello\n11 1\n", 4, "'h' cannot stand here"),
-        ("pla", ".i 2\n.o 1\n0 1\n11 1\n00 1\n", 3, "has 2 values"),
-        ("pla", ".i 2\n.o 1\n000 1\n", 3, "has 4 values"),
+        ("pla", ".i 2\n.o 1\n0 1\n11 1\n00 1\n", 3, r"has 1 \+ 1 values"),
+        ("pla", ".i 2\n.o 1\n000 1\n", 3, r"has 3 \+ 1 values"),
         ("pla", ".i 2\n.o 1\n11 1\n0\n.e\n", 4, "has 1 values"),
         ("pla", ".i 2\n.o 1\n.type fr\n1- 1\n00 0\n11 0\n", 6, "y = 0, but line 4 gives 1"),
         ("pla", "# big\n.i 21\n.o 1\n", 2, "too many inputs"),
+        ("pla", ".i 4\n.o 2\n01 1\n10 1\n", 3, r"call for 4 \+ 2"),
+        ("pla", ".i 3\n.o 2\n0110 1\n", 3, r"has 4 \+ 1"),
+        ("csv", "a,,y[2:0]\n0,,0x1\n1,,0x0\n", 2, "hexadecimal, or bits"),
+        ("csv", "a,,y\n0,,1\n#REF!,,1\n", 3, "'#ref!' is no value"),
+        ("toml", PORTS + '[formula]\ny = "a"\nwhere = "a"', 5, "above the"),
         ("pla", ".i 65\n", 1, "too many inputs"),
         ("pla", ".i 2\n.o 257\n", 2, "too many outputs"),
         ("pla", f".i 40\n.o 1\n.type fr\n{'-' * 40} 1\n", None, "1,048,576"),
@@ -162,7 +172,7 @@ def test_the_fingerprint_ignores_the_format(read):
         ("toml", PORTS + 'formual = { y = "a" }', 3, "Try formula"),
         ("toml", PORTS + '[formula]\ny = "a + 1"', 4, "at a = 3, 4 does not fit"),
         ("toml", PORTS + 'formula = { y = "2 // a" }', 3, "divides by zero"),
-        ("toml", PORTS + 'formula = { z = "a" }', 3, "each output: y"),
+        ("toml", PORTS + "formula = {}", 3, "each output: y"),
         ("toml", PORTS + 'formula = { y = "a" }\nwhere = "b"', 4, "b is not an input"),
         ("toml", PORTS + 'formula = { y = "a" }\nholdout = { a = [4] }', 4, "4 does not fit"),
         ("toml", PORTS + 'formula = { y = "a" }\nholdout = "a < 9"', 4, "every row"),

@@ -8,6 +8,7 @@ import sys
 import time
 from random import Random
 
+import numpy as np
 import pytest
 from helpers import HWGP, ROOT, SPECS, hwgp_cli, random_table
 
@@ -43,7 +44,7 @@ def test_the_seed_does():
 
 
 def test_a_timed_run_replays(tmp_path):
-    timed = hwgp.evolve(TABLE, time=0.3, out=tmp_path)
+    timed = hwgp.evolve(TABLE, time=0.3, seed=np.int64(5), out=tmp_path)
     recorded = {key: stored(tmp_path, "result.json")[key] for key in ("seed", "islands", "epochs")}
     assert essence(hwgp.evolve(tmp_path / "spec.json", **recorded)) == essence(timed)
 
@@ -91,7 +92,9 @@ def start_run(folder, *options):
 @pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM", "SIGKILL"])
 def test_a_signal_loses_nothing(straight, stop, tmp_path):
     process, run = start_run(tmp_path, "--epochs", "30", "--jobs", "1")
-    process.send_signal(getattr(signal, stop))
+    for _ in range(2):
+        process.send_signal(getattr(signal, stop))
+        time.sleep(0.01)
     _, errors = process.communicate()
     if stop != "SIGKILL":
         assert process.returncode == 130

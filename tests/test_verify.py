@@ -51,3 +51,5 @@ def test_ports_must_match():
     circuit = Circuit("t", (Port("x", 1),), (Port("y"),), (), (2,))
     with pytest.raises(InputError, match=r"inputs are x\[1:0\], but the spec's are x\[2:0\]"):
         hwgp.check(circuit, random_table(Random(0), 3, 1))
+    with pytest.raises(InputError, match=r"inputs are x\[0:1\]"):
+        hwgp.check(replace(circuit, inputs=(Port("x", 0, 1),)), random_table(Random(0), 2, 1))

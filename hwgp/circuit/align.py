@@ -13,7 +13,7 @@ def align(circuit: Circuit, inputs: tuple[Port, ...], outputs: tuple[Port, ...])
     if circuit.registers:
         raise InputError("this circuit has registers, and a table describes logic without them.")
     for side, own, wanted in (("in", circuit.inputs, inputs), ("out", circuit.outputs, outputs)):
-        if {(port.name, port.width) for port in own} != {(p.name, p.width) for p in wanted}:
+        if {(p.name, p.indices) for p in own} != {(p.name, p.indices) for p in wanted}:
             raise InputError(
                 f"the circuit's {side}puts are {', '.join(map(str, own))}, but the spec's are "
                 f"{', '.join(map(str, wanted))}."

@@ -17,7 +17,11 @@ def load_circuit(path: PathLike) -> Circuit:
     path = Path(path)
     if path.is_dir():
         if not (path / FILE_NAME).exists():
-            raise InputError(f"this folder has no {FILE_NAME}: no run in it met its spec.", path)
+            raise InputError(
+                f"this folder has no {FILE_NAME}. If its run was cut short or missed its spec, "
+                "go on with evolve --resume.",
+                path,
+            )
         path /= FILE_NAME
     return _FORMAT.read(path, decode)
 

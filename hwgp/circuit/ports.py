@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
+from numbers import Integral
 from typing import TypeVar
 
 from hwgp.errors import InputError
@@ -58,7 +59,7 @@ class Port:
         return number if number in self.values else number - (1 << self.width)
 
     def bits(self, value: int) -> list[int]:
-        if int(value) not in self.values:
+        if not isinstance(value, Integral) or int(value) not in self.values:
             raise InputError(self.too_wide(value))
         return [int(value) >> place & 1 for place in range(self.width)]
 

@@ -3,7 +3,6 @@
 Commands reach the rest through `hwgp`'s lazy names, so that `--help` loads none of it.
 """
 
-import signal
 import sys
 
 import click
@@ -13,6 +12,7 @@ from hwgp.cli.check import check
 from hwgp.cli.evolve import evolve
 from hwgp.cli.explain import explain
 from hwgp.cli.export import export
+from hwgp.cli.signals import interrupt_on_signals
 from hwgp.cli.status import Status
 
 
@@ -28,15 +28,15 @@ def commands() -> None:
 
 
 def main() -> None:
-    for stop in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(stop, signal.default_int_handler)
+    interrupt_on_signals()
     try:
         sys.exit(commands(prog_name="hwgp", standalone_mode=False))
     except click.ClickException as error:
         error.show()
         sys.exit(Status.BAD_INPUT)
-    except hwgp.InputError as error:
+    except (hwgp.InputError, OSError) as error:
         click.echo(f"Error: {error}", err=True)
         sys.exit(Status.BAD_INPUT)
     except (click.Abort, KeyboardInterrupt):
+        click.echo("Interrupted.", err=True)
         sys.exit(Status.INTERRUPTED)

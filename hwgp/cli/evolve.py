@@ -27,9 +27,7 @@ if TYPE_CHECKING:
 @click.option("--from", "start", type=options.PATH, metavar="CIRCUIT", help="Start from a circuit.")
 @click.option("--resume", is_flag=True, help="Go on with the run in DIR.")
 @click.option("--seed", type=int, metavar="N", help="Seed of the search. [0]")
-@click.option(
-    "--islands", type=int, metavar="N", help="Searches that take turns. [cores, 2 or more]"
-)
+@click.option("--islands", type=int, metavar="N", help="Searches side by side. [cores, 2 or more]")
 @click.option("--jobs", type=int, metavar="N", help="Threads; never changes the result. [cores]")
 @options.unlisted
 @options.outputs
@@ -58,7 +56,7 @@ def evolve(
         with display() as show:
             result = hwgp.evolve(table, out=out, progress=show, **search)
     except hwgp.Interrupted as stop:
-        if stop.result:
+        if stop.result is not None:
             _print(stop.result, as_json)
         command = ["hwgp", "evolve", f"{stop.folder}/{SPEC}", "-o", str(stop.folder), "--resume"]
         click.echo(f"Interrupted. To go on:\n  {shlex.join(command)}", err=True)

@@ -1,7 +1,5 @@
 """`checkpoint.json`: all that a run needs to go on exactly as if it had not stopped."""
 
-import hashlib
-import json
 from base64 import b64decode, b64encode
 from dataclasses import asdict
 from pathlib import Path
@@ -11,12 +9,12 @@ import numpy as np
 
 from hwgp.circuit import file as circuit_file
 from hwgp.errors import InputError
-from hwgp.files import Document, Format
+from hwgp.files import Document, Format, digest
 from hwgp.search.front import Genome, Individual
 from hwgp.search.genome import individual
 from hwgp.search.guided.island import Island, Life
 from hwgp.search.settings import Limits, Settings
-from hwgp.search.state import Improvement, State
+from hwgp.search.state import Improvement, Moment, State
 
 _FORMAT = Format("checkpoint", 1)
 
@@ -30,7 +28,7 @@ def save(state: State, fingerprint: str, path: Path) -> None:
         "front": [_encode_individual(one) for one in state.front],
         "islands": [_encode_island(island) for island in state.islands],
     }
-    _FORMAT.write(path, body | {"checksum": _checksum(body)})
+    _FORMAT.write(path, body | {"checksum": digest(body)})
 
 
 def load(path: Path) -> tuple[State, str]:
@@ -38,14 +36,10 @@ def load(path: Path) -> tuple[State, str]:
     return _FORMAT.read(path, _decode)
 
 
-def _checksum(body: Document) -> str:
-    """Kernels trust their genomes, so damage must be caught before they see one."""
-    return hashlib.sha256(json.dumps(body, sort_keys=True).encode()).hexdigest()
-
-
 def _decode(document: Document) -> tuple[State, str]:
     body = {k: v for k, v in document.items() if k not in ("format", "version", "checksum")}
-    if document["checksum"] != _checksum(body):
+    # Kernels trust their genomes, so damage must be caught before they see one.
+    if document["checksum"] != digest(body):
         raise InputError("this checkpoint is damaged. Start a new run --from its circuit.")
     start = body["settings"]["start"]
     state = State(
@@ -57,7 +51,7 @@ def _decode(document: Document) -> tuple[State, str]:
         moves=body["moves"],
         seconds=body["seconds"],
         limits=Limits(**body["limits"]),
-        limited_at=tuple(body["limited_at"]),
+        limited_at=Moment(*body["limited_at"]),
     )
     return state, body["spec"]
 
@@ -80,9 +74,10 @@ def _decode_individual(fields: list[Any]) -> Individual:
 
 
 def _encode_island(island: Island) -> Document:
-    life = island.life
-    genomes = life and {"now": _encode_individual(life.now), "best": _encode_individual(life.best)}
-    return vars(island) | {"life": life and vars(life) | (genomes or {})}
+    if (life := island.life) is None:
+        return vars(island)
+    individuals = {"now": _encode_individual(life.now), "best": _encode_individual(life.best)}
+    return vars(island) | {"life": vars(life) | individuals}
 
 
 def _decode_island(fields: Document) -> Island:

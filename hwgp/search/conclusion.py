@@ -11,19 +11,19 @@ from hwgp.spec.table import Table
 from hwgp.verify import amaranth
 from hwgp.verify.verdict import Failure, check
 
-_HURRIED_LUTS = 1500
+_QUICK_FRONT = 1500  # LUTs in all.
 
 
 def conclude(table: Table, state: State, folder: Path | None, interrupted: bool) -> Result:
     """An interrupted run has a second to do this in, so it leaves a large front for the resume."""
     settings, individuals = state.settings, state.front
-    if interrupted and sum(one.luts for one in individuals) > _HURRIED_LUTS:
+    if interrupted and sum(one.luts for one in individuals) > _QUICK_FRONT:
         individuals = (state.best,)
     # Tidying may still remove a LUT or a level, so the circuits are ranked afresh.
     tidied = [to_circuit(one.genome, table) for one in individuals]
-    circuits = {(circuit.size, circuit.depth): circuit for circuit in tidied}
+    circuits = {circuit.depth: circuit for circuit in sorted(tidied, key=lambda c: -c.size)}
     front = merge(map(to_individual, circuits.values()))
-    circuit = circuits[best(front, settings.max_depth)[:2]]
+    circuit = circuits[best(front, settings.max_depth).depth]
 
     verdicts = {other: check(other, table) for other in circuits.values()}
     for other, verdict in verdicts.items():
@@ -32,7 +32,7 @@ def conclude(table: Table, state: State, folder: Path | None, interrupted: bool)
     _require_correct(circuit, amaranth.first_failure(circuit, table, rows), "Amaranth's simulator")
     return Result(
         circuit=circuit,
-        front=tuple(circuits[one[:2]] for one in front),
+        front=tuple(circuits[one.depth] for one in front),
         verdict=verdicts[circuit],
         amaranth_rows=len(rows),
         settings=settings,

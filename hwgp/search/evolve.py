@@ -9,11 +9,10 @@ from typing import Any
 
 from hwgp.circuit.align import align
 from hwgp.circuit.circuit import Circuit
-from hwgp.circuit.file import load_circuit
 from hwgp.errors import InputError
 from hwgp.files import PathLike
 from hwgp.search.conclusion import conclude
-from hwgp.search.folder import SPEC, RunFolder
+from hwgp.search.folder import SPEC, RunFolder, starting_circuit
 from hwgp.search.guided.island import Island
 from hwgp.search.result import Interrupted, Phase, Progress, Result
 from hwgp.search.settings import Limits, Settings, cores, require_whole
@@ -47,7 +46,7 @@ def evolve(
     """
     table = spec if isinstance(spec, Table) else load_spec(spec)
     if start is not None:
-        circuit = start if isinstance(start, Circuit) else load_circuit(start)
+        circuit = start if isinstance(start, Circuit) else starting_circuit(Path(start))
         start = align(circuit, table.inputs, table.outputs)
     options = {"seed": seed, "islands": islands, "lut_size": lut_size, "max_depth": max_depth}
     given: dict[str, Any] = {k: v for k, v in (options | {"start": start}).items() if v is not None}

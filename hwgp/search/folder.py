@@ -8,13 +8,15 @@ from typing import Self
 
 from filelock import FileLock, Timeout
 
-from hwgp.circuit.file import FILE_NAME, save_circuit
+from hwgp.circuit.circuit import Circuit
+from hwgp.circuit.file import FILE_NAME, load_circuit, save_circuit
 from hwgp.errors import InputError
 from hwgp.export.equations import explain
 from hwgp.export.verilog import to_verilog
 from hwgp.export.verilog_names import module_name, portable
 from hwgp.files import Format, write_text
 from hwgp.search import checkpoint
+from hwgp.search.genome import to_circuit
 from hwgp.search.result import Result
 from hwgp.search.state import Improvement, State
 from hwgp.spec import file as spec_file
@@ -31,6 +33,15 @@ def default_folder(table: Table) -> Path:
     return next(path for path in paths if not path.exists())
 
 
+def starting_circuit(path: Path) -> Circuit:
+    """A stored circuit, or the best in a run's checkpoint if the run wrote none."""
+    if (path / CHECKPOINT).exists() and not (path / FILE_NAME).exists():
+        state, _ = checkpoint.load(path / CHECKPOINT)
+        if state.front:
+            return to_circuit(state.best.genome, spec_file.read_stored(path / SPEC))
+    return load_circuit(path)
+
+
 class RunFolder:
     """A context manager. If a new run is refused before it has a circuit, it leaves nothing."""
 
@@ -38,11 +49,11 @@ class RunFolder:
         self.path, self._table, self._resume = path, table, resume
         self._fingerprint = spec_file.fingerprint(table)
         self._lock = FileLock(path / LOCK, timeout=0)
-        self._made = [folder for folder in (path, *path.parents) if not folder.exists()]
         self._worth_keeping = resume
 
     def __enter__(self) -> Self:
         try:
+            self._made = [path for path in (self.path, *self.path.parents) if not path.exists()]
             self._require_fit()
             self.path.mkdir(parents=True, exist_ok=True)
             self._lock.acquire()

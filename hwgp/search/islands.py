@@ -66,7 +66,8 @@ def _after_epoch(state: State, outcomes: list[Outcome], seconds: float) -> State
         moves=state.moves + sum(outcome.moves for outcome in outcomes),
         seconds=seconds,
     )
-    step = Improvement(state.epochs, round(seconds, 4), state.best.luts, state.best.depth)
-    if state.history and state.history[-1][2:] == step[2:]:
+    luts, depth = state.best.luts, state.best.depth
+    if state.history and (state.history[-1].luts, state.history[-1].depth) == (luts, depth):
         return state
+    step = Improvement(state.epochs, round(seconds, 4), luts, depth)
     return replace(state, history=(*state.history, step))

@@ -44,6 +44,9 @@ class Result:
         max_depth = self.settings.max_depth
         return self.verdict.met and (max_depth is None or self.circuit.depth <= max_depth)
 
+    def __bool__(self) -> bool:
+        return self.met
+
     def summary(self) -> Document:
         """The content of `result.json`."""
         circuit, settings = self.circuit, self.settings

@@ -3,6 +3,7 @@
 import math
 import os
 from dataclasses import dataclass
+from numbers import Integral, Real
 
 from hwgp.circuit.circuit import Circuit
 from hwgp.errors import InputError
@@ -42,13 +43,15 @@ class Limits:
     stop_at: int | None = None
 
     def __post_init__(self) -> None:
-        if self.time is not None and not 0 <= self.time < math.inf:
-            raise InputError(f"--time must be 0 or more seconds, not {self.time}.")
+        if self.time is not None and not (
+            isinstance(self.time, Real) and 0 <= self.time < math.inf
+        ):
+            raise InputError(f"--time must be 0 or more seconds, not {self.time!r}.")
         require_whole("epochs", self.epochs, 1)
         require_whole("stop-at", self.stop_at, 0)
 
 
 def require_whole(option: str, value: object, low: int, high: float = math.inf) -> None:
-    if value is not None and not (type(value) is int and low <= value <= high):
+    if value is not None and not (isinstance(value, Integral) and low <= int(value) <= high):
         bounds = f"{low} or more" if high == math.inf else f"from {low} to {high}"
         raise InputError(f"--{option} must be a whole number, {bounds}, not {value!r}.")

@@ -13,6 +13,11 @@ _PATIENCE_PER_LUT, _LEAST_PATIENCE, _MOST_PATIENCE = 4, 24, 500
 _MOST_SECONDS = 50
 
 
+class Moment(NamedTuple):
+    epoch: int = 0
+    seconds: float = 0.0
+
+
 class Improvement(NamedTuple):
     epoch: int
     seconds: float
@@ -30,8 +35,8 @@ class State:
     moves: int = 0
     seconds: float = 0.0
     limits: Limits = field(default_factory=Limits)
-    limited_at: tuple[int, float] = (0, 0.0)
-    """The epochs and seconds at which the limits were set."""
+    limited_at: Moment = field(default_factory=Moment)
+    """When the limits were set."""
 
     @property
     def best(self) -> Individual:
@@ -45,13 +50,13 @@ class State:
             raise InputError(
                 f"this run has made {self.epochs} epochs, and --epochs counts from its beginning."
             )
-        return replace(self, limits=limits, limited_at=(self.epochs, self.seconds))
+        return replace(self, limits=limits, limited_at=Moment(self.epochs, self.seconds))
 
     @property
     def finished(self) -> bool:
         if not self.front:
             return False
-        limits, seconds = self.limits, self.seconds - self.limited_at[1]
+        limits, seconds = self.limits, self.seconds - self.limited_at.seconds
         excess, luts, *_ = self.best.rank(self.settings.max_depth)
         if not excess and luts <= (limits.stop_at or 0):
             return True
@@ -63,7 +68,7 @@ class State:
     @property
     def _stalled(self) -> bool:
         """Larger circuits, and those whose size took longer to reach, get longer to improve."""
-        luts, first = self.best.luts, self.limited_at[0]
+        luts, first = self.best.luts, self.limited_at.epoch
         reached = max(first, next(step.epoch for step in self.history if step.luts == luts))
         islands = len(self.islands)
         patience = max(_LEAST_PATIENCE, _PATIENCE_PER_LUT * luts, (reached - first) * islands)

@@ -1,13 +1,11 @@
 """`spec.json`: a spec as it was read, which a run folder keeps."""
 
-import hashlib
-import json
 from dataclasses import asdict
 from pathlib import Path
 
 from hwgp.circuit import file as circuit_file
 from hwgp.circuit.ports import Port, width
-from hwgp.files import Document, Format
+from hwgp.files import Document, Format, digest
 from hwgp.spec.table import MAX_ENUMERATED_INPUTS, Table, enumeration
 
 _FORMAT = Format("spec", 1)
@@ -24,7 +22,7 @@ def store(table: Table, path: Path) -> None:
 
 def fingerprint(table: Table) -> str:
     """Equal for tables that ask the same, whatever file they came from."""
-    return hashlib.sha256(json.dumps(_behaviour(table), sort_keys=True).encode()).hexdigest()
+    return digest(_behaviour(table))
 
 
 def _behaviour(table: Table) -> Document:

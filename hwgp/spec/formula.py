@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from typing import Any
+from unicodedata import normalize
 
 from hwgp.circuit.ports import Port
 from hwgp.errors import InputError
@@ -63,7 +64,8 @@ class Term:
                 yield stack.pop()
 
 
-def parse(text: str, inputs: Sequence[Port]) -> Term:
+def parse(text: str, inputs: Sequence[Port], bits: int | None = None) -> Term:
+    """`bits` is the width of the unsigned output that takes the value, if one does."""
     if len(text) > MAX_LENGTH:
         raise InputError(f"this formula is longer than {MAX_LENGTH:,} characters.")
     try:
@@ -71,11 +73,20 @@ def parse(text: str, inputs: Sequence[Port]) -> Term:
             tree = ast.parse(f"[{text}\n]", mode="eval").body  # In brackets it may span lines.
         if not isinstance(tree, ast.List) or len(tree.elts) != 1:
             raise SyntaxError("it must be one expression")
-        return _Parser(inputs).term(tree.elts[0])
+        return _Parser(inputs).term(tree.elts[0], bits)
     except SyntaxError as error:
         raise InputError(f"cannot read the formula {text!r}: {error.msg}.") from None
     except (RecursionError, MemoryError):
         raise InputError("this formula is nested too deeply.") from None
+
+
+def find_input(inputs: Sequence[Port], name: str) -> Port:
+    """Python's parser normalises names, so they are compared in that form."""
+    matches = [p for p in inputs if normalize("NFKC", p.name) == normalize("NFKC", name)]
+    if len(matches) != 1:
+        names = ", ".join(candidate.name for candidate in inputs)
+        raise InputError(f"{name} is not an input. The inputs are {names}.")
+    return matches[0]
 
 
 def number(value: int) -> Term:
@@ -172,16 +183,16 @@ def _absolute(term: Term) -> Term:
 
 class _Parser:
     def __init__(self, inputs: Sequence[Port]) -> None:
-        self.ports = {port.name: port for port in inputs}
+        self.inputs = inputs
 
-    def term(self, node: ast.expr) -> Term:
+    def term(self, node: ast.expr, bits: int | None = None) -> Term:
         match node:
             case ast.Constant(value=int(value)):
                 return number(int(value))
             case ast.Name(id=name):
-                return port(self.input(name))
+                return port(find_input(self.inputs, name))
             case ast.UnaryOp() | ast.BinOp() if type(node.op) in (ast.Invert, *_BITWISE):
-                return self.bitwise(node)
+                return self.bitwise(node, bits)
             case ast.UnaryOp(op=ast.USub()):
                 return combine("-", number(0), self.term(node.operand))
             case ast.UnaryOp(op=ast.Not()):
@@ -201,34 +212,36 @@ class _Parser:
                 tests = map(self.comparison, sides, node.ops, node.comparators)
                 return reduce(lambda a, b: choose(a, b, a), tests)
             case ast.IfExp():
-                return choose(self.term(node.test), self.term(node.body), self.term(node.orelse))
+                yes, no = self.term(node.body, bits), self.term(node.orelse, bits)
+                return choose(self.term(node.test), yes, no)
             case ast.Subscript():
                 return self.bits(node)
             case ast.Call(func=ast.Name(id=name), keywords=[]):
                 return self.call(name, [self.term(argument) for argument in node.args])
         raise _refusal(node)
 
-    def input(self, name: str) -> Port:
-        if name not in self.ports:
-            raise InputError(f"{name} is not an input. The inputs are {', '.join(self.ports)}.")
-        return self.ports[name]
-
-    def bitwise(self, root: ast.expr) -> Term:
-        """In a run of bitwise operators on unsigned values, `~` inverts the widest one's bits."""
+    def bitwise(self, root: ast.expr, bits: int | None) -> Term:
+        """A run of `& | ^ ~`. Inverting an unsigned value sets endless high bits, unless masked."""
         leaves: list[Term] = []
 
-        def unbounded(node: ast.expr) -> Term:
+        def endless(node: ast.expr) -> Term:
             if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Invert):
-                return combine("^", unbounded(node.operand), number(-1))
+                return combine("^", endless(node.operand), number(-1))
             if isinstance(node, ast.BinOp) and (symbol := _BITWISE.get(type(node.op))):
-                return combine(symbol, unbounded(node.left), unbounded(node.right))
+                return combine(symbol, endless(node.left), endless(node.right))
             leaves.append(self.term(node))
             return leaves[-1]
 
-        term = unbounded(root)
-        if term.low < 0 <= min(leaf.low for leaf in leaves):
-            return _field(term, 0, max(1, *(leaf.width for leaf in leaves)))
-        return term
+        term = endless(root)
+        if term.low >= 0 or any(leaf.low < 0 for leaf in leaves):
+            return term
+        if all(leaf.high <= 1 for leaf in leaves) and any(leaf.low < leaf.high for leaf in leaves):
+            return _field(term, 0, 1)
+        if bits is None:
+            raise InputError(
+                f"it is not clear how many bits {ast.unparse(root)} inverts. Mask it: ~x & 15."
+            )
+        return _field(term, 0, bits)
 
     def comparison(self, left: ast.expr, test: ast.cmpop, right: ast.expr) -> Term:
         a = self.term(left)
@@ -248,7 +261,11 @@ class _Parser:
     def bits(self, node: ast.Subscript) -> Term:
         """`x[3]` or `x[7:4]`, numbered as the port is, and inclusive as in Verilog."""
         named = isinstance(node.value, ast.Name)
-        source = self.input(ast.unparse(node.value)) if named else Port("a value", MAX_BITS - 1)
+        source = (
+            find_input(self.inputs, ast.unparse(node.value))
+            if named
+            else Port("a value", MAX_BITS - 1)
+        )
         match node.slice:
             case ast.Constant(value=int(top)):
                 bottom = top

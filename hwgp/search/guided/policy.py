@@ -9,7 +9,12 @@ from hwgp.search.guided.island import KINDS, Island, Kind, Life
 
 LATE_GROWTH = 0.3  # A circuit that is too deep needs many new LUTs to become shallow.
 _GROWTH_BOUNDS = 0.001, 0.5
-_PATIENCE = 800  # Moves for each LUT.
+# A life is stale after this many idle moves for each LUT, or this share of all its moves.
+_PATIENCE, _IDLE_SHARE = 800, 0.4
+# A life's size against the champion's: overtaken, promising up to, and hopeless from.
+_OVERTAKEN, _PROMISING, _HOPELESS = 1.03, 1.12, 1.5
+# The work that a life with little to offer may take: this much, and a share of its island's.
+_ALLOWANCE, _ALLOWED_SHARE = 100_000_000, 0.15
 _FLATTEN_SHARE = 0.12
 _EXPLORE_SHARES = 0.1, 0.6  # With no promise, and with all.
 
@@ -32,20 +37,20 @@ def adapted_growth(growth: float, life: Life, mean_luts: float, moves: int) -> f
 
 
 def is_over(island: Island, life: Life, champion: Individual) -> bool:
-    patience = max(_PATIENCE * life.best.luts, 0.4 * life.moves)
+    patience = max(_PATIENCE * life.best.luts, _IDLE_SHARE * life.moves)
     if life.idle >= patience / (4 if life.kind == "flatten" and not life.late else 1):
         return True
     behind = life.best.luts / max(champion.luts, 1)
     if life.kind == "refine":  # Another island has pulled ahead, and its circuit will migrate here.
-        return behind > 1.03 and not life.late
+        return behind > _OVERTAKEN and not life.late
     # A large circuit takes long to go stale, so a life that only costs is cut short.
-    costly = life.work > 100_000_000 + 0.15 * island.work
-    return costly and (life.kind == "flatten" or behind > 1.5)
+    costly = life.work > _ALLOWANCE + _ALLOWED_SHARE * island.work
+    return costly and (life.kind == "flatten" or behind > _HOPELESS)
 
 
 def after_life(island: Island, life: Life, champion: Individual) -> Island:
     if life.kind == "explore":
-        island = after_exploring(island, close=life.best.luts <= 1.12 * champion.luts + 1)
+        island = after_exploring(island, close=life.best.luts <= _PROMISING * champion.luts + 1)
     return replace(island, life=None)
 
 

@@ -7,11 +7,11 @@ signal chooses between them. That takes many new LUTs at once, so no move of the
 from dataclasses import replace
 from random import Random
 
-from hwgp.circuit.builder import MUX, tidy
+from hwgp.circuit.builder import AND, MUX, OR, tidy
 from hwgp.circuit.circuit import Circuit, Lut
 
 _TRIES = 8
-_AND_NOT, _AND, _OR = 0b0100, 0b1000, 0b1110
+_AND_NOT = 0b0100  # Of (inverted, plain).
 
 
 def shortcut(circuit: Circuit, lut_size: int, random: Random) -> Circuit | None:
@@ -72,7 +72,7 @@ def _select(circuit: Circuit, late: int, between: list[int], lut_size: int) -> C
     if lut_size > 2:
         chosen = add(MUX, late, high, low)
     else:
-        chosen = add(_OR, add(_AND, late, high), add(_AND_NOT, late, low))
+        chosen = add(OR, add(AND, late, high), add(_AND_NOT, late, low))
     names = copy(range(waiting + 1, first + circuit.size), {waiting: chosen})
     return replace(
         circuit, luts=tuple(luts), drivers=tuple(names.get(s, s) for s in circuit.drivers)

@@ -66,6 +66,7 @@ def likely_recipes(problem: Problem, random: Random) -> list[Recipe]:
 
 
 def _recipe(inputs: list[int], outputs: list[int], random: Random, davio: float) -> Recipe:
+    """Laid out as `decomposition` describes, with a share `davio` of Davio splits."""
     splits = [
         4 * (FIRST_INPUT + bit) + 2 * random.randrange(2) + (random.random() < davio)
         for bit in inputs

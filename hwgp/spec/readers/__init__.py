@@ -6,7 +6,7 @@ from pathlib import Path
 from hwgp.errors import InputError
 from hwgp.files import PathLike, reading
 from hwgp.spec.file import read_stored
-from hwgp.spec.readers.listing import Unlisted
+from hwgp.spec.readers.listing import Unlisted, require_unlisted
 from hwgp.spec.readers.table_file import TABLE_SUFFIXES, read_listing
 from hwgp.spec.readers.toml import read_toml
 from hwgp.spec.table import Table
@@ -22,9 +22,10 @@ def load_spec(
     """
     path = Path(path)
     suffix = path.suffix.lower()
+    if isinstance(outputs, str):
+        outputs = outputs.split(",")
     with reading(path):
-        if unlisted not in (None, "free", "zero"):
-            raise InputError(f"unlisted is free or zero, not {unlisted!r}.")
+        require_unlisted(unlisted)
         if suffix == ".toml":
             return read_toml(path, unlisted, outputs)
         if suffix == ".json":

@@ -17,6 +17,7 @@ from hwgp.spec.readers.listing import ONE, Listing, Symbols, gather_buses, union
 from hwgp.spec.table import MAX_INPUTS, MAX_OUTPUTS, MAX_ROWS, require_bits, require_ports
 
 _BUS = re.compile(r"(.+?)\s*\[\s*(\d{1,5})\s*(?::|\.\.)\s*(\d{1,5})\s*\]")
+_SAMPLE = 100_000
 _DIVIDER = ("", "|")
 
 
@@ -72,9 +73,10 @@ def _records(path: Path) -> tuple[list[int], list[list[str]]]:
 
 
 def _filled_records(path: Path) -> Iterator[tuple[int, list[str]]]:
-    text = re.sub(r"(?m)^#.*", "", read_text(path))
-    last_line = text.rstrip().rpartition("\n")[2]
-    delimiter = max(",;\t", key=last_line.count)
+    # A comment has a space after its #, unlike a spreadsheet's #N/A or a signal such as #CS.
+    text = re.sub(r"(?m)^#+( .*)?$", "", read_text(path))
+    sample = text[:_SAMPLE].split("\n")
+    delimiter = max(",;\t", key=lambda mark: sum(mark in line for line in sample))
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
     try:
         for record in reader:
@@ -110,8 +112,8 @@ def _sides(columns: list[_Column], dividers: set[int], outputs: Sequence[str]) -
                 known = ", ".join(port.name for port, _ in columns)
                 raise InputError(f"no column is named {name}. The columns are {known}.")
         return [not aliases.isdisjoint(outputs) for aliases in names]
-    inputs = min(dividers) if len(dividers) == 1 else not dividers and _counting_columns(columns)
-    if not inputs:
+    inputs = min(dividers) if dividers else _counting_columns(columns)
+    if not inputs or len(dividers) > 1:
         raise InputError(
             "cannot tell the inputs from the outputs. Part them by one empty column, or pass "
             "--outputs NAME,NAME."

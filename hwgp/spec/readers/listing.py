@@ -33,6 +33,11 @@ Symbols: TypeAlias = NDArray[np.uint8]  # Indexed [bit, listed row].
 ZERO, ONE, ANY, FREE, SILENT = range(5)
 
 
+def require_unlisted(value: object) -> None:
+    if value not in (None, "free", "zero"):
+        raise InputError(f'unlisted is "free" or "zero", not {value!r}.')
+
+
 @dataclass(frozen=True)
 class Listing:
     path: Path

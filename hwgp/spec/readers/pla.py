@@ -1,7 +1,9 @@
 """Espresso's PLA format."""
 
 import re
+from itertools import accumulate
 from pathlib import Path
+from typing import NoReturn
 
 from hwgp.circuit.ports import Port, require_distinct
 from hwgp.errors import InputError
@@ -10,7 +12,6 @@ from hwgp.spec.readers.listing import ANY, FREE, ONE, SILENT, ZERO, Listing, gat
 from hwgp.spec.table import MAX_INPUTS, MAX_OUTPUTS, MAX_ROWS, require_bits, require_enumerable
 
 _INPUT = {"0": ZERO, "1": ONE, "4": ONE} | dict.fromkeys("-2xX", ANY)
-_SPACING = re.compile(r"[\s|]")
 _NOT_INPUT, _NOT_OUTPUT = re.compile(r"[^0124xX-]"), re.compile(r"[^0124xX~-]")
 _MULTIPLE_VALUED = (".mv", ".symbolic", ".symbolic-output", ".pair", ".kiss", ".label")
 _WITHOUT_EFFECT = (".p", ".phase", ".model")
@@ -34,7 +35,7 @@ class _Parser:
         self.inputs = self.outputs = 0
         self.rows: list[str] = []
         self.lines: list[int] = []
-        self.partial = ""
+        self.groups: list[str] = []  # Of the row being read.
         self.ended = False
 
     def read(self, text: str, line: int) -> None:
@@ -47,7 +48,7 @@ class _Parser:
             keyword, *arguments = text.split()
             self.keyword(keyword.lower(), arguments, line)
         else:
-            self.row(_SPACING.sub("", text), line)
+            self.row(text.replace("|", " ").split(), line)
 
     def keyword(self, keyword: str, arguments: list[str], line: int) -> None:
         if keyword in _MULTIPLE_VALUED:
@@ -65,35 +66,41 @@ class _Parser:
         elif keyword == ".o":
             self.outputs = _count(arguments, "output", MAX_OUTPUTS)
 
-    def row(self, text: str, line: int) -> None:
+    def row(self, groups: list[str], line: int) -> None:
         """A row may wrap over lines, but it ends where a line does."""
         if not self.inputs or not self.outputs:
             raise InputError("expected a keyword: .i and .o must come before the rows.")
-        split = max(self.inputs - len(self.partial), 0)
+        text, earlier = "".join(groups), "".join(self.groups)
+        split = max(self.inputs - len(earlier), 0)
         if stray := _NOT_INPUT.search(text, 0, split) or _NOT_OUTPUT.search(text, split):
             raise InputError(f"{stray[0]!r} cannot stand here. A row holds 0, 1 and -.")
-        if not self.partial:
+        if not self.groups:
             self.lines.append(line)
         if len(self.lines) > MAX_ROWS:
             raise InputError(f"too many rows: the limit is {MAX_ROWS:,}.")
-        row = self.partial + text
-        if len(row) == self.inputs + self.outputs:
-            self.rows.append(row)
-            self.partial = ""
-        elif len(row) < self.inputs + self.outputs:
-            self.partial = row
-        else:
-            self.partial = self.partial or row
-            self.require_whole_row()
+        missing = self.inputs + self.outputs - len(earlier) - len(text)
+        if missing < 0:
+            self.refuse_row(self.groups or groups)
+        self.groups += groups
+        if missing == 0:
+            # Gaps that all miss the end of the inputs mean that .i and .o do not describe the rows.
+            has_gaps = len(self.groups) > line - self.lines[-1] + 1
+            if has_gaps and self.inputs not in accumulate(map(len, self.groups)):
+                self.refuse_row(self.groups)
+            self.rows.append(earlier + text)
+            self.groups = []
 
     def require_whole_row(self) -> None:
-        if self.partial:
-            raise InputError(
-                f"this row has {len(self.partial)} values, but .i {self.inputs} and "
-                f".o {self.outputs} call for {self.inputs + self.outputs}.",
-                self.path,
-                self.lines[-1],
-            )
+        if self.groups:
+            self.refuse_row(self.groups)
+
+    def refuse_row(self, groups: list[str]) -> NoReturn:
+        raise InputError(
+            f"this row has {' + '.join(str(len(group)) for group in groups)} values, but .i and .o "
+            f"call for {self.inputs} + {self.outputs}.",
+            self.path,
+            self.lines[-1],
+        )
 
     def listing(self) -> Listing:
         self.require_whole_row()

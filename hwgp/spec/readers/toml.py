@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from hwgp.spec import formula
 from hwgp.spec.evaluation import evaluate
 from hwgp.spec.planes import Numbers, pack, planes_of
 from hwgp.spec.readers.cells import Cell, read_column
-from hwgp.spec.readers.listing import Listing, Unlisted
+from hwgp.spec.readers.listing import Listing, Unlisted, require_unlisted
 from hwgp.spec.readers.table_file import read_listing
 from hwgp.spec.readers.toml_source import TomlSource
 from hwgp.spec.structure import structure
@@ -61,6 +61,9 @@ class _Reader(TomlSource):
         self.name = self.get("name", str, path.stem)
         with self.at("name"):
             require_name(self.name)
+        self.unlisted: Unlisted | None = self.document.get("unlisted")
+        with self.at("unlisted"):
+            require_unlisted(self.unlisted)
         self.inputs = self.ports("input", MAX_INPUTS)
         self.outputs = self.ports("output", MAX_OUTPUTS)
         if "table" not in self.document:
@@ -133,6 +136,10 @@ class _Reader(TomlSource):
     def tabulated(self) -> Table:
         texts = self.get("formula", dict, {})
         names = [port.name for port in self.outputs]
+        for stray in [key for key in texts if key not in names]:
+            with self.at("formula", stray):
+                advice = " Move it above the [formula] heading." if stray in _KEYS else ""
+                raise InputError(f"{stray} is not an output.{advice}")
         with self.at("formula"):
             if sorted(texts) != sorted(names):
                 raise InputError(f"formula needs an entry for each output: {', '.join(names)}.")
@@ -141,7 +148,9 @@ class _Reader(TomlSource):
         for port in self.outputs:
             with self.at("formula", port.name):
                 text = _expect(texts[port.name], str, f"the formula for {port.name}")
-                terms[port.name] = term = formula.parse(text, self.inputs)
+                terms[port.name] = term = formula.parse(
+                    text, self.inputs, None if port.signed else port.width
+                )
                 values = self.values(term, table, cared)
                 if bad := pack((values < port.values.start) | (values >= port.values.stop)) & cared:
                     row = first_row(bad)
@@ -158,10 +167,8 @@ class _Reader(TomlSource):
         )
 
     def listed(self, listing: Listing, unlisted: Unlisted | None) -> Table:
-        own: Any = self.document.get("unlisted")
+        own = self.unlisted
         with self.at("unlisted"):
-            if own not in (None, "free", "zero"):
-                raise InputError(f'unlisted is "free" or "zero", not {own!r}.')
             if own and unlisted not in (None, own):
                 raise InputError(f"this spec makes unlisted inputs {own}, not {unlisted}.")
         required = -1
@@ -209,14 +216,12 @@ class _Reader(TomlSource):
         holdout = self.document["holdout"]
         if isinstance(holdout, str):
             return formula.parse(holdout, table.inputs)
-        ports = {port.name: port for port in table.inputs}
         condition = formula.number(1)
         for name, values in _expect(holdout, dict, "holdout").items():
-            if name not in ports:
-                raise InputError(f"{name} is not an input. The inputs are {', '.join(ports)}.")
+            port = formula.find_input(table.inputs, name)
             for value in _expect(values, list, f"the holdout of {name}"):
-                ports[name].bits(_expect(value, int, f"a value of {name}"))
-            member = formula.among(formula.port(ports[name]), map(formula.number, values))
+                port.bits(_expect(value, int, f"a value of {name}"))
+            member = formula.among(formula.port(port), map(formula.number, values))
             condition = formula.combine("&", condition, member)
         return condition
 
