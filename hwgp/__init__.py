@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from hwgp.circuit.file import load_circuit, save_circuit
     from hwgp.circuit.ports import Port
     from hwgp.circuit.reference import Simulator
+    from hwgp.circuit.timing import Timing
     from hwgp.errors import InputError
     from hwgp.export.equations import explain
     from hwgp.formats import to_text
@@ -15,7 +16,10 @@ if TYPE_CHECKING:
     from hwgp.search.evolve import evolve
     from hwgp.search.result import Interrupted, Progress, Result
     from hwgp.spec.readers import load_spec
+    from hwgp.spec.scheme import Scheme
     from hwgp.spec.table import Table
+    from hwgp.spec.traces import Traces
+    from hwgp.verify.step_view import step_view
     from hwgp.verify.verdict import Verdict, check
 
 __version__ = "0.1.0"
@@ -31,8 +35,11 @@ __all__ = [
     "Progress",
     "Register",
     "Result",
+    "Scheme",
     "Simulator",
     "Table",
+    "Timing",
+    "Traces",
     "Verdict",
     "check",
     "evolve",
@@ -40,6 +47,7 @@ __all__ = [
     "load_circuit",
     "load_spec",
     "save_circuit",
+    "step_view",
     "to_text",
 ]
 
@@ -49,6 +57,7 @@ _HOMES = {
     "circuit.file": ("load_circuit", "save_circuit"),
     "circuit.ports": ("Port",),
     "circuit.reference": ("Simulator",),
+    "circuit.timing": ("Timing",),
     "errors": ("InputError",),
     "export.equations": ("explain",),
     "formats": ("to_text",),
@@ -56,7 +65,10 @@ _HOMES = {
     "search.evolve": ("evolve",),
     "search.result": ("Interrupted", "Progress", "Result"),
     "spec.readers": ("load_spec",),
+    "spec.scheme": ("Scheme",),
     "spec.table": ("Table",),
+    "spec.traces": ("Traces",),
+    "verify.step_view": ("step_view",),
     "verify.verdict": ("Verdict", "check"),
 }
 

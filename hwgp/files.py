@@ -1,6 +1,7 @@
 """Reading text, writing it atomically, and versioned JSON documents."""
 
 import hashlib
+import io
 import json
 import os
 from collections.abc import Callable, Iterator
@@ -24,11 +25,16 @@ def reading(path: Path, line: int | None = None) -> Iterator[None]:
         raise error.at(path, line) from None
 
 
-def read_text(path: Path) -> str:
+def read_bytes(path: Path) -> bytes:
     try:
-        return path.read_text(encoding="utf-8-sig")
+        return path.read_bytes()
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}.", path) from None
+
+
+def read_text(path: Path) -> str:
+    try:
+        return io.TextIOWrapper(io.BytesIO(read_bytes(path)), encoding="utf-8-sig").read()
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise InputError("this is not UTF-8 text. Save the file as UTF-8.", path, line) from None
@@ -81,7 +87,7 @@ def dumps(document: Document) -> str:
 
 
 class Format(NamedTuple):
-    """A kind of JSON file that hwgp stores, and its current version."""
+    """A kind of file that hwgp stores, and its current version."""
 
     kind: str
     version: int
@@ -90,9 +96,15 @@ class Format(NamedTuple):
         write_text(path, dumps({"format": f"hwgp-{self.kind}", "version": self.version} | document))
 
     def read(self, path: Path, decode: Callable[[Document], T]) -> T:
-        text = read_text(path)
         try:
-            document = json.loads(text)
+            document = json.loads(read_text(path))
+        except (json.JSONDecodeError, RecursionError) as error:
+            reason = f"this is not an hwgp {self.kind} file, or it is damaged."
+            raise InputError(reason, path, getattr(error, "lineno", None)) from None
+        return self.decode(path, document, decode)
+
+    def decode(self, path: Path, document: object, decode: Callable[[Document], T]) -> T:
+        try:
             if not isinstance(document, dict) or document.get("format") != f"hwgp-{self.kind}":
                 raise InputError(f"this is not an hwgp {self.kind} file.")
             if document["version"] > self.version:
@@ -103,9 +115,6 @@ class Format(NamedTuple):
             return decode(document)
         except InputError as error:
             raise error.at(path) from None
-        except json.JSONDecodeError as error:
-            reason = f"this is not an hwgp {self.kind} file, or it is damaged: {error.msg}."
-            raise InputError(reason, path, error.lineno) from None
         except KeyError as error:
             raise InputError(
                 f"this {self.kind} file is damaged: {error} is missing.", path

@@ -13,11 +13,13 @@ FORMATS = {
     "verilog": "hwgp.export.verilog:to_verilog",
     "blif": "hwgp.export.blif:to_blif",
     "rtlil": "hwgp.hardware.rtlil:to_rtlil",
+    "vector": "hwgp.circuit.vector_file:to_vector",
+    "words": "hwgp.circuit.vector_file:to_words",
 }
 
 
 def to_text(circuit: "Circuit", to: str = "verilog") -> str:
-    """The circuit as the text of a "verilog", "blif" or "rtlil" file."""
+    """The circuit as the text of a file in one of `FORMATS`."""
     if to not in FORMATS:
         raise InputError(f"there is no format {to!r}. The formats are {', '.join(FORMATS)}.")
     text: str = resolve_name(FORMATS[to])(circuit)

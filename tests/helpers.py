@@ -11,6 +11,7 @@ import pytest
 
 from hwgp import Circuit, ClockDomain, Lut, Port, Register, Table
 from hwgp.circuit.ports import by_port, width
+from hwgp.circuit.vector import LINKS, Cell, from_cells
 from hwgp.spec.table import enumeration
 
 ROOT = Path(__file__).parent.parent
@@ -64,6 +65,14 @@ def random_circuit(random, registers=0, lut_size=4):
         flops.append(Register(random.randrange(signals), power_up, reset))
     drivers = tuple(random.randrange(signals) for _ in range(width(outputs)))
     return Circuit("random", inputs, outputs, tuple(luts), drivers, tuple(flops), domain)
+
+
+def random_vector(random, inputs, outputs, length, timing=None):
+    """The cells, with links of any length, and their circuit."""
+    cells = [Cell(*random.choices(LINKS, k=2), random.randrange(256)) for _ in range(length)]
+    ports = (Port("x", inputs - 1),), (Port("y", outputs - 1),)
+    last = range(length - 1, length - 1 - outputs, -1)
+    return cells, from_cells("random", *ports, cells, last, timing)
 
 
 def random_table(random, inputs, outputs, free=0.3):

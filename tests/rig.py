@@ -8,6 +8,7 @@ from hwgp.search.genome import to_individual
 from hwgp.search.kernels import editing, network, resubstitution
 from hwgp.search.kernels.blocks import ROWS, allocate, as_blocks
 from hwgp.search.kernels.compiler import kernel
+from hwgp.search.kernels.genetic import engine, variation
 from hwgp.search.kernels.resubstitution import Goal
 
 CAPACITY = 150
@@ -39,6 +40,31 @@ def completions(net, words, want, care, keepers, mixed):
 @kernel
 def solve(net, words, want, care, fanin):
     return resubstitution.solve(net, as_blocks(words), Goal(want, care), fanin)
+
+
+@kernel
+def select(pool, vectors, home):
+    return engine.select(pool, vectors, home)
+
+
+@kernel
+def cross(pool, child, mate):
+    variation.cross(pool, child, mate)
+
+
+@kernel
+def mutate(pool, child):
+    variation.mutate(pool, child)
+
+
+@kernel
+def mutate_cell(pool, vector, signal, kind):
+    variation.mutate_cell(pool, vector, signal, kind)
+
+
+@kernel
+def edit(pool, vector):
+    variation.edit(pool, vector)
 
 
 class Rig:

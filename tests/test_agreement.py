@@ -114,7 +114,7 @@ def test_in_process(seed):
         assert blif(circuit, cycles) == wanted
     if not circuit.registers:
         cases = [case for case, _ in cycles]
-        assert simulate(circuit, cases) == wanted
+        assert simulate(circuit, [cases]) == [wanted]
         assert kernel_outputs(circuit, cases) == wanted
 
 

@@ -103,6 +103,7 @@ def test_version_1_opens_whole():
         (5, 1),
         (Register(6, 1, 1), Register(4, None, None)),
         ClockDomain("clock", "reset_n", active_high=False, synchronous=False),
+        hwgp.Timing(3, 1),
     )
 
 

@@ -53,7 +53,7 @@ def test_awkward_names_in_amaranth():
     assert component.members["class"] is component.class_
     assert component.members["a_b"] is component.a_b
     cases = [{name: int(name == high) for name in AWKWARD} for high in (None, *AWKWARD)]
-    assert simulate(circuit, cases) == [{"y": 0}] + [{"y": 3}] * len(AWKWARD)
+    assert simulate(circuit, [cases]) == [[{"y": 0}] + [{"y": 3}] * len(AWKWARD)]
 
 
 def test_a_name_cannot_leave_its_folder_or_break_the_module():

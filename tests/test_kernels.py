@@ -170,6 +170,7 @@ def test_every_start_and_every_walk_is_correct(seed):
 
 def test_no_kernel_leaves_its_arrays():
     chosen = "every_start_and_every_walk or each_lut_size or wide_listed or depth_limit"
+    chosen += " or the_kernel_scores or never_claims or every_scheme or the_preset"
     done = subprocess.run(
         [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", "-k", chosen],
         cwd=ROOT,

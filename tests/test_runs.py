@@ -138,7 +138,7 @@ def test_a_refusal_leaves_the_earlier_run_as_it_was(table, options, words, tmp_p
 def test_a_damaged_checkpoint_is_refused(tmp_path):
     hwgp.evolve(TABLE, epochs=2, out=tmp_path)
     document = stored(tmp_path, "checkpoint.json")
-    document["front"][0][0] += 1
+    document["moves"] += 1
     (tmp_path / "checkpoint.json").write_text(json.dumps(document))
     with pytest.raises(InputError, match="damaged"):
         hwgp.evolve(TABLE, out=tmp_path, resume=True)
@@ -151,5 +151,5 @@ def test_a_version_1_run_resumes(tmp_path):
         SPECS / "multiplier.toml", out=run, resume=True, epochs=before["epochs"] + 2
     )
     assert result.met
-    assert result.circuit.size <= before["front"][-1][0]
+    assert result.circuit.size <= before["front"][-1]["Individual"]["luts"]
     assert result.settings.start.name == "multiplier"

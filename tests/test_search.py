@@ -128,8 +128,8 @@ def test_a_table_past_the_memory_budget_is_refused(monkeypatch, tmp_path):
 
 
 def test_a_wrong_circuit_is_never_published(monkeypatch, tmp_path):
-    honest = conclusion.to_circuit
-    monkeypatch.setattr(conclusion, "to_circuit", lambda *a: replace(honest(*a), drivers=(0, 0)))
+    honest = conclusion.realise
+    monkeypatch.setattr(conclusion, "realise", lambda *a: replace(honest(*a), drivers=(0, 0)))
     with pytest.raises(RuntimeError, match="fails in the reference simulator"):
         hwgp.evolve(SPECS / "full_adder.pla", epochs=1, out=tmp_path)
     assert not [*tmp_path.glob("circuit.json"), *tmp_path.glob("*.v")]

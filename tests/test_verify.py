@@ -7,6 +7,7 @@ from helpers import ROOT, SPECS, naive_outputs, random_table
 import hwgp
 from hwgp import Circuit, InputError, Lut, Port
 from hwgp.verify import amaranth
+from hwgp.verify.trial import Trial
 
 
 def flips(circuit):
@@ -27,8 +28,8 @@ def test_both_checks_catch_exactly_the_flips_that_matter():
         verdict = hwgp.check(flipped, spec)
         assert verdict.wrong_rows == len(wrong)
         assert verdict.met or verdict.failure.inputs == wrong[0]
-        rows = amaranth.sample(flipped, spec)
-        assert amaranth.first_failure(flipped, spec, rows) == verdict.failure
+        trial = Trial(flipped, spec)
+        assert amaranth.first_failure(trial, sorted(amaranth.sample(trial))) == verdict.failure
         outcomes.add(verdict.met)
     assert outcomes == {True, False}
 

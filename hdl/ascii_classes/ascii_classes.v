@@ -1,4 +1,4 @@
-// Made by hwgp: 14 LUTs, depth 8.
+// Made by hwgp: 14 LUTs, depth 5.
 // verilator lint_off DECLFILENAME
 // verilator lint_off SYMRSVDWORD
 module ascii_classes (
@@ -10,18 +10,18 @@ module ascii_classes (
   output wire space,
   output wire control
 );
-  assign control = ~(char[5] | char[6]);
-  wire n0 = ~char[4] & (char[0] ^ char[1]);
-  wire n1 = ~char[2] & (char[1] ^ char[3]);
-  wire n2 = ~n1 & (char[3] | n0);
-  wire n3 = char[0] ? ~(char[2] & n1) : (char[2] | n1);
-  wire n4 = char[4] ? ~(n2 & n3) : (n2 | n3);
-  assign upper = char[5] ? control : (~control & n4);
-  wire n5 = char[1] & char[2] & ~n4;
-  wire n6 = char[5] ? ~(char[6] | n5) : (char[6] & n5);
-  assign digit = char[4] & ~n2 & n6;
-  wire n7 = char[0] ? (char[5] & n6) : (char[5] | n6);
-  assign lower = (n4 & upper) ^ (char[6] & (n4 | upper));
-  assign maths = n2 & n7 & ~lower;
-  assign space = n6 ? ~(n4 | maths) : (n4 & maths);
+  wire n0 = char[1] ? ~char[3] : (char[3] | char[4]);
+  wire n1 = char[0] ? ~(char[3] & char[4]) : (char[3] | char[4]);
+  wire n2 = char[2] & (char[3] | ~n1);
+  wire n3 = (char[6] & n2) | (char[1] & (char[6] | n2));
+  wire n4 = char[6] & ~(char[4] & n2);
+  wire n5 = char[5] ? ~(char[6] | n2) : char[6];
+  assign control = ~(char[5] | n5);
+  wire n6 = n1 | (char[0] ^ n3);
+  assign upper = n4 & n5 & n6;
+  assign lower = n4 & ~n5 & n6;
+  wire n7 = n4 | (n0 & n5);
+  assign digit = char[6] ? ~(char[4] | n7) : (char[4] & n7);
+  assign maths = n6 & (~control ^ n7);
+  assign space = n5 & ~(n6 | n7);
 endmodule

@@ -8,6 +8,6 @@ module full_adder (
   output wire carry_out,
   output wire sum
 );
-  assign sum = a ^ b ^ carry_in;
   assign carry_out = (b & carry_in) | (a & (b | carry_in));
+  assign sum = a ^ b ^ carry_in;
 endmodule

@@ -7,8 +7,7 @@ module priority_encoder (
   output wire [1:0] index
 );
   wire n0 = request[2] | request[3];
-  wire n1 = request[3] | (request[1] & ~request[2]);
-  assign valid = request[0] | n0 | n1;
-  assign index[0] = n1;
+  assign index[0] = request[3] | (request[1] & ~request[2]);
+  assign valid = request[0] | request[1] | n0;
   assign index[1] = n0;
 endmodule

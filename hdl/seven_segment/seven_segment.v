@@ -11,12 +11,12 @@ module seven_segment (
   output wire f,
   output wire g
 );
+  wire n0 = digit[1] ^ (digit[2] | digit[3]);
+  assign d = digit[0] ? n0 : ~(digit[2] & n0);
   assign b = ~(digit[2] & (digit[0] ^ digit[1]));
-  wire n0 = digit[2] ^ digit[3] ^ (digit[1] & (digit[2] | ~digit[3]));
-  assign g = ~b | n0;
-  assign f = ~(n0 ? digit[1] : digit[0]);
+  assign g = n0 | ~b;
+  assign e = ~(digit[0] | (digit[2] & n0));
   assign a = digit[0] ? (digit[2] | n0) : ~(digit[2] & n0);
+  assign f = ~(n0 ? digit[1] : digit[0]);
   assign c = digit[0] | ~(digit[1] & n0);
-  assign e = ~digit[0] & (digit[1] | ~digit[2]);
-  assign d = e | (digit[0] & n0);
 endmodule

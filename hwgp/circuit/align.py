@@ -10,8 +10,6 @@ from hwgp.errors import InputError
 
 def align(circuit: Circuit, inputs: tuple[Port, ...], outputs: tuple[Port, ...]) -> Circuit:
     """The same circuit with the ports given, which may come in another order than its own."""
-    if circuit.registers:
-        raise InputError("this circuit has registers, and a table describes logic without them.")
     for side, own, wanted in (("in", circuit.inputs, inputs), ("out", circuit.outputs, outputs)):
         if {(p.name, p.indices) for p in own} != {(p.name, p.indices) for p in wanted}:
             raise InputError(
@@ -19,13 +17,14 @@ def align(circuit: Circuit, inputs: tuple[Port, ...], outputs: tuple[Port, ...])
                 f"{', '.join(map(str, wanted))}."
             )
     signals = list(range(circuit.first_lut + circuit.size))
-    input_bits = slice(FIRST_INPUT, circuit.first_lut)
+    input_bits = slice(FIRST_INPUT, circuit.first_register)
     signals[input_bits] = _reorder(signals[input_bits], inputs, circuit.inputs)
     return replace(
         circuit,
         inputs=inputs,
         outputs=outputs,
         luts=tuple(Lut(tuple(signals[s] for s in fanin), table) for fanin, table in circuit.luts),
+        registers=tuple(r._replace(source=signals[r.source]) for r in circuit.registers),
         drivers=tuple(signals[s] for s in _reorder(circuit.drivers, circuit.outputs, outputs)),
     )
 

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from hwgp.circuit.ports import Port, require_distinct, require_name, width
+from hwgp.circuit.timing import Timing
 from hwgp.errors import InputError
 
 FIRST_INPUT = 2
@@ -17,6 +18,32 @@ class Lut(NamedTuple):
     fanin: tuple[int, ...]
     table: int
 
+    @property
+    def widened(self) -> int:
+        """The table, repeated to fill four pins."""
+        return self.table * (0xFFFF // ((1 << (1 << len(self.fanin))) - 1))
+
+    @property
+    def support(self) -> list[int]:
+        """The signals that the value depends on."""
+        table, entries = self.merged().table, range(1 << len(self.fanin))
+        return [
+            signal
+            for pin, signal in enumerate(self.fanin)
+            if any((table >> entry ^ table >> (entry ^ 1 << pin)) & 1 for entry in entries)
+        ]
+
+    def merged(self) -> "Lut":
+        """The same function, reading a signal that is on several pins only from the last."""
+        if len(set(self.fanin)) == len(self.fanin):
+            return self
+        last = {signal: pin for pin, signal in enumerate(self.fanin)}
+        table = 0
+        for entry in range(1 << len(self.fanin)):
+            source = sum((entry >> last[s] & 1) << pin for pin, s in enumerate(self.fanin))
+            table |= (self.table >> source & 1) << entry
+        return Lut(self.fanin, table)
+
 
 class Register(NamedTuple):
     """Takes `source` as the clock rises. None is an unknown power-up value, or no reset."""
@@ -24,6 +51,10 @@ class Register(NamedTuple):
     source: int
     power_up: int | None = 0
     reset: int | None = 0
+
+    @property
+    def after_reset(self) -> int | None:
+        return self.power_up if self.reset is None else self.reset
 
 
 @dataclass(frozen=True)
@@ -60,6 +91,8 @@ class Circuit:
     drivers: tuple[int, ...] = field(repr=False)
     registers: tuple[Register, ...] = field(default=(), repr=False)
     domain: ClockDomain = field(default=ClockDomain(), repr=False)
+    timing: Timing | None = field(default=None, repr=False)
+    """When it shows the outputs of the table that it was made for, if it has registers."""
 
     def __post_init__(self) -> None:
         require_name(self.name)

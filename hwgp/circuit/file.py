@@ -5,15 +5,17 @@ from pathlib import Path
 
 from hwgp.circuit.circuit import Circuit, ClockDomain, Lut, Register
 from hwgp.circuit.ports import Port
+from hwgp.circuit.timing import Timing
+from hwgp.circuit.vector_file import read_vector
 from hwgp.errors import InputError
-from hwgp.files import Document, Format, PathLike
+from hwgp.files import Document, Format, PathLike, read_text
 
 FILE_NAME = "circuit.json"
 _FORMAT = Format("circuit", 1)
 
 
 def load_circuit(path: PathLike) -> Circuit:
-    """Read a circuit from its file, or from a run folder."""
+    """Read a circuit from its file, from a run folder, or from a vector file."""
     path = Path(path)
     if path.is_dir():
         if not (path / FILE_NAME).exists():
@@ -23,7 +25,9 @@ def load_circuit(path: PathLike) -> Circuit:
                 path,
             )
         path /= FILE_NAME
-    return _FORMAT.read(path, decode)
+    if read_text(path).lstrip().startswith("{"):
+        return _FORMAT.read(path, decode)
+    return read_vector(path)
 
 
 def save_circuit(circuit: Circuit, path: PathLike) -> None:
@@ -36,6 +40,7 @@ def encode(circuit: Circuit) -> Document:
         "inputs": [asdict(port) for port in circuit.inputs],
         "outputs": [asdict(port) for port in circuit.outputs],
         "domain": asdict(circuit.domain),
+        "timing": circuit.timing and asdict(circuit.timing),
         "registers": [register._asdict() for register in circuit.registers],
         "luts": [lut._asdict() for lut in circuit.luts],
         "drivers": circuit.drivers,
@@ -51,4 +56,5 @@ def decode(document: Document) -> Circuit:
         drivers=tuple(document["drivers"]),
         registers=tuple(Register(**register) for register in document["registers"]),
         domain=ClockDomain(**document["domain"]),
+        timing=document["timing"] and Timing(**document["timing"]),
     )

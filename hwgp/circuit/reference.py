@@ -4,8 +4,9 @@ A *plane* is a Python integer that holds one signal's value in many cases, a bit
 """
 
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
-from hwgp.circuit.circuit import Circuit
+from hwgp.circuit.circuit import Circuit, Lut
 from hwgp.circuit.ports import by_port
 from hwgp.errors import InputError
 
@@ -28,11 +29,37 @@ def _look_up(table: int, pins: list[int], every: int) -> int:
     return low ^ (pins[-1] & (low ^ high))
 
 
+class Ternary(NamedTuple):
+    """The cases in which a signal may be 0, and those in which it may be 1. Both is unknown."""
+
+    low: int
+    high: int
+
+    def at(self, case: int) -> int | None:
+        low, high = self.low >> case & 1, self.high >> case & 1
+        return None if low and high else high
+
+
+def evaluate_ternary(circuit: Circuit, sources: Sequence[Ternary], cases: int) -> list[Ternary]:
+    """As `evaluate`. A LUT is known where all values of its unknown pins give it the same value."""
+    every = (1 << cases) - 1
+    signals = [Ternary(every, 0), Ternary(0, every), *sources]
+    for fanin, table in map(Lut.merged, circuit.luts):
+        entries = [every]
+        for source in fanin:
+            entries = [rows & side for side in signals[source] for rows in entries]
+        sides = [0, 0]
+        for entry, rows in enumerate(entries):
+            sides[table >> entry & 1] |= rows
+        signals.append(Ternary(*sides))
+    return [signals[signal] for signal in circuit.sinks]
+
+
 class Simulator:
     """Runs a circuit one cycle at a time, from its reset state or from `state`."""
 
     def __init__(self, circuit: Circuit, state: Sequence[int] | None = None) -> None:
-        after_reset = [r.power_up if r.reset is None else r.reset for r in circuit.registers]
+        after_reset = [register.after_reset for register in circuit.registers]
         self.circuit = circuit
         self.state = [bit for bit in (after_reset if state is None else state) if bit is not None]
         if len(self.state) != len(circuit.registers):

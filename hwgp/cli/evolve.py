@@ -24,6 +24,11 @@ if TYPE_CHECKING:
 @click.option("--stop-at", type=int, metavar="LUTS", help="Stop at a circuit this small.")
 @click.option("--lut-size", type=int, metavar="2|3|4", help="Inputs of a LUT. [3]")
 @click.option("--max-depth", type=int, metavar="N", help="The most LUTs on any path.")
+@click.option("--fabric", type=click.Choice(["lut", "cellular"]), help="Plain LUTs, or a vector.")
+@options.timing
+@click.option("--cells", type=int, metavar="N", help="The most cells of a vector, inputs included.")
+@click.option("--method", type=click.Choice(["guided", "genetic"]), help="[guided, for a table]")
+@click.option("--preset", type=click.Choice(["thesis"]), help="The thesis's own algorithm.")
 @click.option("--from", "start", type=options.PATH, metavar="CIRCUIT", help="Start from a circuit.")
 @click.option("--resume", is_flag=True, help="Go on with the run in DIR.")
 @click.option("--seed", type=int, metavar="N", help="Seed of the search. [0]")
@@ -42,8 +47,8 @@ def evolve(
 ) -> Status:
     """Evolve a circuit for a spec, check it, and write a run folder.
 
-    SPEC is a .toml, .csv, .pla or .truth file. Without --time or --epochs, the search ends when it
-    stops improving. Ctrl-C saves the best circuit so far.
+    SPEC is a .toml, .csv, .pla, .truth or .fdf file. Without --time or --epochs, the search ends
+    when it stops improving. Ctrl-C saves the best circuit so far.
     """
     from hwgp.cli.progress import display
     from hwgp.search.folder import SPEC, default_folder
@@ -72,10 +77,23 @@ def _print(result: "hwgp.Result", as_json: bool) -> None:
 def _lines(result: "hwgp.Result") -> Iterator[str]:
     circuit, settings = result.circuit, result.settings
     size = f"{count(circuit.size, f'LUT{settings.lut_size}')}, depth {circuit.depth}"
-    effort = f"{result.search_seconds:.1f} s of search, {count(result.epochs, 'epoch')}"
+    if settings.cellular:
+        size = f"{count(circuit.size, 'cell')} besides the inputs"
+    rounds = (
+        count(result.generations, "generation")
+        if result.generations
+        else count(result.epochs, "epoch")
+    )
+    effort = f"{result.search_seconds:.1f} s of search, {rounds}"
     if not result.met:
-        yield f"Not met: no circuit of depth {settings.max_depth} or less was found ({effort})."
-        yield f"The shallowest has {size}. Raise --max-depth, or --resume with more --time."
+        yield f"Not met ({effort}). The closest has {size}."
+        if not result.verdict.met:
+            yield from verdict_lines(result.verdict)
+        elif settings.cellular:
+            yield f"With its inputs, that is more than --cells {settings.cells}."
+        else:
+            yield f"That is deeper than --max-depth {settings.max_depth}."
+        yield f"Go on with --resume, or allow more in a new run --from {result.folder}"
         return
     yield f"{size} ({effort})."
     yield from verdict_lines(result.verdict)

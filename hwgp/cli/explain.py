@@ -11,6 +11,6 @@ from hwgp.cli import options
 def explain(circuit: Path) -> None:
     """Print a circuit as logic equations.
 
-    CIRCUIT is a run folder or a circuit.json.
+    CIRCUIT is a run folder, a circuit.json or a vector file.
     """
     click.echo(hwgp.explain(hwgp.load_circuit(circuit)), nl=False)

@@ -7,8 +7,8 @@ from hwgp.cli import options
 from hwgp.files import write_text
 from hwgp.formats import FORMATS
 
-_BY_SUFFIX = {".blif": "blif", ".il": "rtlil", ".rtlil": "rtlil"}
-_SOURCE_SUFFIXES = (".json", ".toml", ".csv", ".tsv", ".pla", ".truth")
+_BY_SUFFIX = {".blif": "blif", ".il": "rtlil", ".rtlil": "rtlil", ".vector": "vector"}
+_SOURCE_SUFFIXES = (".json", ".toml", ".csv", ".tsv", ".pla", ".truth", ".fdf")
 
 
 @click.command()
@@ -16,9 +16,9 @@ _SOURCE_SUFFIXES = (".json", ".toml", ".csv", ".tsv", ".pla", ".truth")
 @click.option("--to", type=click.Choice(list(FORMATS)), help="[by FILE's suffix, or verilog]")
 @click.option("-o", "--out", type=options.PATH, metavar="FILE", help="Write here, not to stdout.")
 def export(circuit: Path, to: str | None, out: Path | None) -> None:
-    """Write a circuit as Verilog, BLIF or RTLIL.
+    """Write a circuit as Verilog, BLIF, RTLIL or a vector file.
 
-    CIRCUIT is a run folder or a circuit.json.
+    CIRCUIT is a run folder, a circuit.json or a vector file.
     """
     suffix = out.suffix.lower() if out else ""
     if suffix in _SOURCE_SUFFIXES:

@@ -48,7 +48,10 @@ def _line(progress: Progress) -> str:
     if progress.phase != "searching" or not progress.history:
         return progress.phase.capitalize()
     best = progress.history[-1]
+    size = f"{count(best.luts, 'LUT')}, depth {best.depth}"
+    if best.misses:
+        size = f"{count(best.misses, 'point')} short"
     return (
-        f"{progress.seconds:5.1f} s  {count(best.luts, 'LUT')}, depth {best.depth}, found at "
+        f"{progress.seconds:5.1f} s  {size}, found at "
         f"{best.seconds:.2f} s  ({count(progress.moves, 'move')})"
     )

@@ -6,20 +6,24 @@ from typing import TYPE_CHECKING
 from hwgp.words import count
 
 if TYPE_CHECKING:
-    from hwgp import Table, Verdict
+    from hwgp import Table, Traces, Verdict
 
 
-def spec_line(table: "Table") -> str:
+def spec_line(table: "Table | Traces") -> str:
     inputs, outputs = (", ".join(map(str, side)) for side in (table.inputs, table.outputs))
     hidden = f", {table.hidden.bit_count():,} more held out" if table.hidden else ""
-    return f"{table.name}: {inputs} -> {outputs}; {count(table.shown.bit_count(), 'row')}{hidden}"
+    noun = "trace" if hasattr(table, "cycles") else "row"
+    return f"{table.name}: {inputs} -> {outputs}; {count(table.shown.bit_count(), noun)}{hidden}"
 
 
 def verdict_lines(verdict: "Verdict") -> Iterator[str]:
-    rows = count(verdict.rows, "row")
+    rows, score = count(verdict.rows, "row"), f"Score: {verdict.score} / {verdict.max_score}."
     if verdict.met:
-        yield f"Correct on {verdict.evidence}: {rows} checked."
+        yield f"Correct on {verdict.evidence}: {rows} checked. {score}"
     else:
-        yield f"Wrong on {verdict.wrong_rows:,} of {rows}. The first: {verdict.failure}."
+        yield f"Wrong on {verdict.wrong_rows:,} of {rows}. {score}"
+        yield from (f"  {failure}" for failure in verdict.failures)
+        if "any state" in verdict.evidence and any("x" in str(f.actual) for f in verdict.failures):
+            yield "An x depends on the earlier state. With a reset first, pass --reset-each-case."
     if verdict.holdout:
         yield f"Held out: {verdict.holdout.right:,} of {count(verdict.holdout.rows, 'row')} right."

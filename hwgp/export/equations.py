@@ -4,6 +4,8 @@ import json
 import re
 
 from hwgp.circuit.circuit import Circuit
+from hwgp.circuit.vector import is_vector
+from hwgp.export.cell_kinds import describe_cell
 from hwgp.export.expression import render
 from hwgp.export.names import Naming, port_names, summary
 
@@ -11,6 +13,13 @@ from hwgp.export.names import Naming, port_names, summary
 def explain(circuit: Circuit) -> str:
     """The circuit as equations, with Verilog's operators, each after those that it uses."""
     naming = Naming(circuit, {name: _quoted(name) for name in port_names(circuit)})
+    equations = _cells(circuit, naming) if is_vector(circuit) else _logic(circuit, naming)
+    column = max(len(name) for name, _ in equations)
+    lines = [f"{name:<{column}} = {expression}" for name, expression in equations]
+    return "\n".join([f"# {circuit.name}: {summary(circuit)}", *lines, ""])
+
+
+def _logic(circuit: Circuit, naming: Naming) -> list[tuple[str, str]]:
     names = naming.signals
     equations = [
         (names[signal], render(lut, names))
@@ -21,9 +30,17 @@ def explain(circuit: Circuit) -> str:
         start = "unknown" if power_up is None else power_up
         note = f"power-up {start}, " + ("no reset" if reset is None else f"reset {reset}")
         equations.append((f"next {names[signal]}", f"{names[source]}  # {note}"))
-    column = max(len(name) for name, _ in equations)
-    lines = [f"{name:<{column}} = {expression}" for name, expression in equations]
-    return "\n".join([f"# {circuit.name}: {summary(circuit)}", *lines, ""])
+    return equations
+
+
+def _cells(circuit: Circuit, naming: Naming) -> list[tuple[str, str]]:
+    names = naming.signals
+    texts = [render(cell, names) for cell in circuit.luts]
+    column = max(map(len, texts))
+    return [
+        (f"next {names[cell.fanin[2]]}", f"{text:<{column}}  # {describe_cell(cell, names)}")
+        for cell, text in zip(circuit.luts, texts, strict=True)
+    ] + naming.wires
 
 
 def _quoted(name: str) -> str:

@@ -38,17 +38,7 @@ def render(lut: Lut, names: Sequence[str]) -> str:
             whole = f" {node.operator} ".join(parts)
         return f"({whole})" if nested else whole
 
-    return text(_express(_widened(lut)), nested=False)
-
-
-def support(lut: Lut) -> list[int]:
-    """The signals that the LUT's expression names."""
-    return [lut.fanin[pin] for pin in _pins(_widened(lut))]
-
-
-def _widened(lut: Lut) -> int:
-    """The LUT's table, repeated to fill four pins."""
-    return lut.table * (_ALL // ((1 << (1 << len(lut.fanin))) - 1))
+    return text(_express(lut.merged().widened), nested=False)
 
 
 def _pins(table: int) -> list[int]:

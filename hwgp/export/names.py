@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping
 
 from hwgp.circuit.circuit import Circuit
+from hwgp.circuit.vector import is_vector
 from hwgp.words import count
 
 
@@ -48,16 +49,17 @@ class Naming:
         constants: tuple[str, str] = ("0", "1"),
         read_buses: bool = True,
     ) -> None:
-        def numbered(prefix: str, many: int) -> list[str]:
+        def numbered(prefix: str, many: int, first: int = 0) -> list[str]:
             # Verilog takes an escaped identifier for the plain one, so look at the user's name too.
             taken = [circuit.name, *ports, *ports.values()]
             while any(re.fullmatch(rf"{prefix}\d+", name) for name in taken):
                 prefix += "_"
-            return [f"{prefix}{number}" for number in range(many)]
+            return [f"{prefix}{number}" for number in range(first, first + many)]
 
         inputs = [bit for port in circuit.inputs for bit in port.bit_names(ports[port.name])]
         self.outputs = [bit for port in circuit.outputs for bit in port.bit_names(ports[port.name])]
-        self.signals = [*constants, *inputs, *numbered("r", len(circuit.registers))]
+        prefix, first = ("c", len(inputs)) if is_vector(circuit) else ("r", 0)
+        self.signals = [*constants, *inputs, *numbered(prefix, len(circuit.registers), first)]
 
         readers = Counter([*circuit.sinks, *(s for lut in circuit.luts for s in lut.fanin)])
         in_bus = [port.is_bus for port in circuit.outputs for _ in port.indices]
@@ -78,5 +80,9 @@ class Naming:
 
 
 def summary(circuit: Circuit) -> str:
+    if is_vector(circuit):
+        timing = circuit.timing and f", settle {circuit.timing.settle}, hold {circuit.timing.hold}"
+        resets = circuit.timing and circuit.timing.reset_each_case and ", reset before each case"
+        return f"{count(circuit.size, 'cell')} besides inputs{timing or ''}{resets or ''}"
     registers = f", {count(len(circuit.registers), 'register')}" if circuit.registers else ""
     return f"{count(circuit.size, 'LUT')}{registers}, depth {circuit.depth}"

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from hwgp.circuit.circuit import FIRST_INPUT, Circuit
 from hwgp.circuit.ports import Port
-from hwgp.export.expression import render, support
+from hwgp.export.expression import render
 from hwgp.export.names import Naming, renamings, summary
 from hwgp.export.verilog_names import escaped, module_name, pin_names
 
@@ -65,7 +65,7 @@ def _waivers(circuit: Circuit) -> Iterator[str]:
     yield "SYMRSVDWORD"
     if any(port.msb < port.lsb for port in circuit.inputs + circuit.outputs):
         yield "LITENDIAN"
-    read = {*circuit.sinks, *(signal for lut in circuit.luts for signal in support(lut))}
+    read = {*circuit.sinks, *(signal for lut in circuit.luts for signal in lut.support)}
     idle_reset = len(circuit.clock_pins) == 2 and all(r.reset is None for r in circuit.registers)
     if idle_reset or not read >= set(range(FIRST_INPUT, circuit.first_lut + circuit.size)):
         yield "UNUSED"

@@ -2,28 +2,43 @@
 
 from collections.abc import Iterable, Mapping
 
-from amaranth.hdl import Cat
+from amaranth.hdl import Cat, ClockDomain, Module
 from amaranth.sim import Simulator, SimulatorContext
 
 from hwgp.circuit.circuit import Circuit
 from hwgp.hardware.component import Component
 
 
-def simulate(circuit: Circuit, cases: Iterable[Mapping[str, int]]) -> list[dict[str, int]]:
-    """The outputs of a circuit without registers, for each set of inputs."""
-    component = Component(circuit)
+def simulate(
+    circuit: Circuit, cases: Iterable[Iterable[Mapping[str, int]]], reset: bool = True
+) -> list[list[dict[str, int]]]:
+    """For each case, the outputs in each cycle, given the inputs in each."""
+    m = Module()
+    m.domains.sync = sync = ClockDomain()
+    m.submodules.circuit = component = Component(circuit)
     members = component.members
-    # One assignment for all the inputs, so that the logic settles once for a case.
+    # One assignment for all the inputs, so that the logic settles once for a cycle.
     inputs = Cat(members[port.name] for port in circuit.inputs)
-    results = []
+    results: list[list[dict[str, int]]] = []
+
+    def clock(context: SimulatorContext) -> None:
+        for level in (1, 0) if circuit.registers else ():
+            context.set(sync.clk, level)
 
     async def bench(context: SimulatorContext) -> None:
         for case in cases:
-            bits = [bit for port in circuit.inputs for bit in port.bits(case[port.name])]
-            context.set(inputs, sum(bit << place for place, bit in enumerate(bits)))
-            results.append({port.name: context.get(members[port.name]) for port in circuit.outputs})
+            if reset and circuit.registers:
+                context.set(sync.rst, 1)
+                clock(context)
+                context.set(sync.rst, 0)
+            results.append([])
+            for values in case:
+                bits = [bit for port in circuit.inputs for bit in port.bits(values[port.name])]
+                context.set(inputs, sum(bit << place for place, bit in enumerate(bits)))
+                results[-1].append({p.name: context.get(members[p.name]) for p in circuit.outputs})
+                clock(context)
 
-    simulator = Simulator(component)
+    simulator = Simulator(m)
     simulator.add_testbench(bench)
     simulator.run()
     return results

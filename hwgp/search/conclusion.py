@@ -3,43 +3,51 @@
 from pathlib import Path
 
 from hwgp.circuit.circuit import Circuit
-from hwgp.search.front import best, merge
-from hwgp.search.genome import to_circuit, to_individual
+from hwgp.search.fabric import realise
 from hwgp.search.result import Result
 from hwgp.search.state import State
-from hwgp.spec.table import Table
+from hwgp.spec.traces import Spec
 from hwgp.verify import amaranth
-from hwgp.verify.verdict import Failure, check
+from hwgp.verify.trial import Trial
+from hwgp.verify.verdict import Failure, judge
 
 _QUICK_FRONT = 1500  # LUTs in all.
 
 
-def conclude(table: Table, state: State, folder: Path | None, interrupted: bool) -> Result:
+def conclude(spec: Spec, state: State, folder: Path | None, interrupted: bool) -> Result:
     """An interrupted run has a second to do this in, so it leaves a large front for the resume."""
     settings, individuals = state.settings, state.front
-    if interrupted and sum(one.luts for one in individuals) > _QUICK_FRONT:
+    hurried = interrupted and sum(one.luts for one in individuals) > _QUICK_FRONT
+    if hurried or settings.cellular:  # Every vector has the depth 1.
         individuals = (state.best,)
     # Tidying may still remove a LUT or a level, so the circuits are ranked afresh.
-    tidied = [to_circuit(one.genome, table) for one in individuals]
-    circuits = {circuit.depth: circuit for circuit in sorted(tidied, key=lambda c: -c.size)}
-    front = merge(map(to_individual, circuits.values()))
-    circuit = circuits[best(front, settings.max_depth).depth]
+    front: list[Circuit] = []
+    circuits = (realise(one.genome, spec, settings) for one in individuals)
+    for other in sorted(circuits, key=lambda circuit: (circuit.depth, circuit.size)):
+        if not front or other.size < front[-1].size:
+            front.append(other)
+    circuit = next(filter(settings.allows, reversed(front)), front[0])
 
-    verdicts = {other: check(other, table) for other in circuits.values()}
-    for other, verdict in verdicts.items():
+    # A circuit that is merely too deep computes the table, but a vector that is too slow does not.
+    claimed = not (state.shortfall if settings.cellular else state.best.misses)
+    verdicts = {other: judge(Trial(other, spec)) for other in front}
+    for other, verdict in verdicts.items() if claimed else ():
         _require_correct(other, verdict.failure, "the reference simulator")
-    rows = amaranth.sample(circuit, table, hurried=interrupted)
-    _require_correct(circuit, amaranth.first_failure(circuit, table, rows), "Amaranth's simulator")
+    trial = Trial(circuit, spec)
+    rows = amaranth.sample(trial, hurried=interrupted) if verdicts[circuit].met else []
+    _require_correct(circuit, amaranth.first_failure(trial, rows), "Amaranth's simulator")
     return Result(
         circuit=circuit,
-        front=tuple(circuits[one.depth] for one in front),
+        front=tuple(other for other in front if verdicts[other].met),
         verdict=verdicts[circuit],
         amaranth_rows=len(rows),
         settings=settings,
         epochs=state.epochs,
         moves=state.moves,
+        generations=getattr(state.islands[0], "generation", 0) or None,
         search_seconds=state.seconds,
         history=state.history,
+        events=state.events,
         folder=folder,
         interrupted=interrupted,
     )

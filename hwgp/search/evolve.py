@@ -5,26 +5,29 @@ from collections.abc import Callable
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from hwgp.circuit.align import align
 from hwgp.circuit.circuit import Circuit
 from hwgp.errors import InputError
 from hwgp.files import PathLike
 from hwgp.search.conclusion import conclude
+from hwgp.search.configuration import configure, require_unchanged
 from hwgp.search.folder import SPEC, RunFolder, starting_circuit
-from hwgp.search.guided.island import Island
+from hwgp.search.islands import run_epochs
+from hwgp.search.job import Method
 from hwgp.search.result import Interrupted, Phase, Progress, Result
 from hwgp.search.settings import Limits, Settings, cores, require_whole
 from hwgp.search.state import State
 from hwgp.spec.readers import load_spec
+from hwgp.spec.scheme import Scheme
 from hwgp.spec.table import Table
+from hwgp.spec.traces import Spec, Traces
 
 _CHECKPOINT_SECONDS = 1.0
 
 
 def evolve(
-    spec: Table | PathLike,
+    spec: Spec | PathLike,
     *,
     out: PathLike | None = None,
     resume: bool = False,
@@ -36,6 +39,14 @@ def evolve(
     lut_size: int | None = None,
     max_depth: int | None = None,
     start: Circuit | PathLike | None = None,
+    fabric: str | None = None,
+    settle: int | None = None,
+    hold: int | None = None,
+    cells: int | None = None,
+    reset_each_case: bool = False,
+    method: str | None = None,
+    preset: str | None = None,
+    scheme: Scheme | None = None,
     jobs: int | None = None,
     progress: Callable[[Progress], None] | None = None,
 ) -> Result:
@@ -44,52 +55,61 @@ def evolve(
     The options are those of `hwgp evolve`, with `start` for `--from`. Files are written only if
     `out` names a run folder. Ctrl-C raises `Interrupted`, once the best so far is saved.
     """
-    table = spec if isinstance(spec, Table) else load_spec(spec)
+    if not isinstance(spec, Table | Traces):
+        spec = load_spec(spec)
     if start is not None:
         circuit = start if isinstance(start, Circuit) else starting_circuit(Path(start))
-        start = align(circuit, table.inputs, table.outputs)
-    options = {"seed": seed, "islands": islands, "lut_size": lut_size, "max_depth": max_depth}
-    given: dict[str, Any] = {k: v for k, v in (options | {"start": start}).items() if v is not None}
-    settings, limits = Settings(**given), Limits(time, epochs, stop_at)
+        start = align(circuit, spec.inputs, spec.outputs)
+    options = dict(  # noqa: C408
+        seed=seed, islands=islands, lut_size=lut_size, max_depth=max_depth, start=start,
+        fabric=fabric, settle=settle, hold=hold, cells=cells, method=method, preset=preset,
+        scheme=scheme, reset_each_case=reset_each_case or None,
+    )  # fmt: skip
+    given = {name: value for name, value in options.items() if value is not None}
+    settings, limits = None if resume else configure(spec, given), Limits(time, epochs, stop_at)
     require_whole("jobs", jobs, 1)
-    if resume and out is None:
+    if out is None and settings is None:
         raise InputError("--resume needs the run's folder: pass -o DIR.")
 
     with ExitStack() as stack:
-        folder = None if out is None else stack.enter_context(RunFolder(Path(out), table, resume))
-        state = State(settings, (Island(),) * settings.islands)
-        if folder and resume:
+        folder = None if out is None else stack.enter_context(RunFolder(Path(out), spec, resume))
+        if settings:
+            state = State(settings, (None,) * settings.islands)
+        elif folder:
             state = folder.resumed()
-            _require_unchanged(state.settings, given)
+            require_unchanged(spec, given, state.settings)
             if (folder.path / SPEC).exists():  # Its name and its formula's structure count too.
-                table = load_spec(folder.path / SPEC)
-        return _Run(table, state.limited(limits), folder, progress).complete(jobs or cores())
+                spec = load_spec(folder.path / SPEC)
+        if isinstance(spec, Table):
+            spec = replace(spec, timing=state.settings.timing, scheme=state.settings.scheme)
+        return _Run(spec, state.limited(limits), folder, progress).complete(jobs or cores())
 
 
-def _require_unchanged(settings: Settings, given: dict[str, Any]) -> None:
-    for name, value in given.items():
-        if replace(settings, **{name: value}) != settings:
-            option = "from" if name == "start" else name.replace("_", "-")
-            raise InputError(
-                f"a resumed run keeps its own --{option}. To change it, start a new run --from "
-                "this one."
-            )
+def _method(spec: Spec, settings: Settings) -> Method:
+    # Loading numba takes a while, so it waits until the options and the folder are accepted.
+    if isinstance(spec, Table) and settings.method == "guided":
+        from hwgp.search.guided.method import Guided
+
+        return Guided(spec, settings)
+    from hwgp.search.genetic.method import Genetic
+
+    return Genetic(spec, settings)
 
 
 class _Run:
     def __init__(
         self,
-        table: Table,
+        spec: Spec,
         state: State,
         folder: RunFolder | None,
         progress: Callable[[Progress], None] | None,
     ) -> None:
-        self.table, self.state, self.folder, self.progress = table, state, folder, progress
+        self.spec, self.state, self.folder, self.progress = spec, state, folder, progress
 
     def complete(self, jobs: int) -> Result:
         try:
             if self.folder:
-                self.folder.begin(self.state)
+                self.folder.begin(self.state, self.spec)
             self.search(jobs)
             self.report("checking")
             return self.finish(interrupted=False)
@@ -98,11 +118,7 @@ class _Run:
             raise Interrupted(result, self.folder.path if self.folder else None) from None
 
     def search(self, jobs: int) -> None:
-        # Loading numba takes a while, so it waits until the options and the folder are accepted.
-        from hwgp.search.guided.method import Guided
-        from hwgp.search.islands import run_epochs
-
-        method = Guided(self.table, self.state.settings)
+        method = _method(self.spec, self.state.settings)
         method.prepare(on_compile=lambda: self.report("compiling"))
         self.report("searching")
         saved = -_CHECKPOINT_SECONDS
@@ -117,7 +133,7 @@ class _Run:
         if self.folder:
             self.folder.save(self.state)
         path = self.folder.path if self.folder else None
-        result = conclude(self.table, self.state, path, interrupted)
+        result = conclude(self.spec, self.state, path, interrupted)
         if self.folder:
             self.folder.publish(result)
         return result

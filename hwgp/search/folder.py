@@ -1,5 +1,7 @@
 """The run folder. One run at a time holds it, and every file in it is replaced atomically."""
 
+import csv
+import io
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
@@ -10,23 +12,24 @@ from filelock import FileLock, Timeout
 
 from hwgp.circuit.circuit import Circuit
 from hwgp.circuit.file import FILE_NAME, load_circuit, save_circuit
+from hwgp.circuit.vector_file import to_vector
 from hwgp.errors import InputError
 from hwgp.export.equations import explain
 from hwgp.export.verilog import to_verilog
 from hwgp.export.verilog_names import module_name, portable
 from hwgp.files import Format, write_text
 from hwgp.search import checkpoint
-from hwgp.search.genome import to_circuit
+from hwgp.search.fabric import realise
 from hwgp.search.result import Result
-from hwgp.search.state import Improvement, State
+from hwgp.search.state import Event, Improvement, State
 from hwgp.spec import file as spec_file
-from hwgp.spec.table import Table
+from hwgp.spec.traces import Spec
 
 SPEC, START, CHECKPOINT, LOCK = "spec.json", "start.json", "checkpoint.json", ".lock"
 _RESULT = Format("result", 1)
 
 
-def default_folder(table: Table) -> Path:
+def default_folder(table: Spec) -> Path:
     """`runs/NAME`, or the first of `runs/NAME-2`, `runs/NAME-3` and so on that is free."""
     name = portable(table.name)
     paths = (Path("runs", name if number == 1 else f"{name}-{number}") for number in count(1))
@@ -38,15 +41,15 @@ def starting_circuit(path: Path) -> Circuit:
     if (path / CHECKPOINT).exists() and not (path / FILE_NAME).exists():
         state, _ = checkpoint.load(path / CHECKPOINT)
         if state.front:
-            return to_circuit(state.best.genome, spec_file.read_stored(path / SPEC))
+            return realise(state.best.genome, spec_file.read_stored(path / SPEC), state.settings)
     return load_circuit(path)
 
 
 class RunFolder:
     """A context manager. If a new run is refused before it has a circuit, it leaves nothing."""
 
-    def __init__(self, path: Path, table: Table, resume: bool) -> None:
-        self.path, self._table, self._resume = path, table, resume
+    def __init__(self, path: Path, table: Spec, resume: bool) -> None:
+        self.path, self._resume = path, resume
         self._fingerprint = spec_file.fingerprint(table)
         self._lock = FileLock(path / LOCK, timeout=0)
         self._worth_keeping = resume
@@ -97,10 +100,10 @@ class RunFolder:
             )
         return state
 
-    def begin(self, state: State) -> None:
+    def begin(self, state: State, spec: Spec) -> None:
         self.save(state)
         if not (self.path / SPEC).exists():
-            spec_file.store(self._table, self.path / SPEC)
+            spec_file.store(spec, self.path / SPEC)
         if state.settings.start:
             save_circuit(state.settings.start, self.path / START)
 
@@ -110,15 +113,17 @@ class RunFolder:
 
     def publish(self, result: Result) -> None:
         """A circuit that misses the spec stays in the checkpoint, so none takes it for good."""
-        circuit, max_depth = result.circuit, result.settings.max_depth
+        circuit = result.circuit
         if result.met:
             save_circuit(circuit, self.path / FILE_NAME)
             write_text(self.path / f"{module_name(circuit)}.v", to_verilog(circuit))
             write_text(self.path / "equations.txt", explain(circuit))
+            if result.settings.cellular:
+                write_text(self.path / f"{module_name(circuit)}.vector", to_vector(circuit))
         front = {
             self.path / "front" / f"depth-{other.depth}.json": other
             for other in result.front
-            if max_depth is None or other.depth <= max_depth
+            if result.settings.allows(other) and not result.settings.cellular
         }
         for path, other in front.items():
             path.parent.mkdir(exist_ok=True)
@@ -126,6 +131,16 @@ class RunFolder:
         if not result.interrupted:
             for beaten in set(self.path.glob("front/depth-*.json")) - front.keys():
                 beaten.unlink()
-        rows = [Improvement._fields, *result.history]
-        write_text(self.path / "history.csv", "".join(",".join(map(str, r)) + "\n" for r in rows))
+        write_text(self.path / "history.csv", _history(result))
         _RESULT.write(self.path / "result.json", result.summary())
+
+
+def _history(result: Result) -> str:
+    """A row for each improvement and each event, in order of time."""
+    text = io.StringIO()
+    columns = dict.fromkeys([*Improvement._fields, *Event._fields])
+    writer = csv.DictWriter(text, list(columns), lineterminator="\n")
+    writer.writeheader()
+    rows: list[Event | Improvement] = [*result.events, *result.history]
+    writer.writerows(row._asdict() for row in sorted(rows, key=lambda row: row.epoch))
+    return text.getvalue()

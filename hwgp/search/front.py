@@ -14,14 +14,15 @@ class Individual(NamedTuple):
     depth: int
     genome: Genome
     pins: int
+    misses: int = 0
 
     def rank(self, max_depth: int | None) -> tuple[int, int, int, int]:
-        """Lower is better: within the depth allowed, then smaller, shallower, and less wired.
+        """Lower is better: right and not too deep, then smaller, shallower, and less wired.
 
         Of two circuits that fit the same examples, the one with fewer pins is more often the rule.
         """
         excess = 0 if max_depth is None else max(self.depth - max_depth, 0)
-        return excess, self.luts, self.depth, self.pins
+        return self.misses + excess, self.luts, self.depth, self.pins
 
 
 Front: TypeAlias = tuple[Individual, ...]  # Ever deeper and ever smaller.
@@ -31,8 +32,8 @@ def merge(*groups: Iterable[Individual]) -> Front:
     """The individuals that no other beats; of equals, the first."""
     front: list[Individual] = []
     everyone = (individual for group in groups for individual in group)
-    for individual in sorted(everyone, key=lambda one: (one.depth, one.luts, one.pins)):
-        if not front or individual.luts < front[-1].luts:
+    for individual in sorted(everyone, key=lambda one: (one.misses, one.depth, one.luts, one.pins)):
+        if not front or (individual.misses == front[0].misses and individual.luts < front[-1].luts):
             front.append(individual)
     return tuple(front)
 

@@ -12,19 +12,18 @@ from queue import SimpleQueue
 from random import Random
 
 from hwgp.search.front import merge
-from hwgp.search.guided.epoch import Outcome
-from hwgp.search.guided.method import Guided
-from hwgp.search.guided.workspace import Workspace
-from hwgp.search.state import Improvement, State
+from hwgp.search.job import Job, Method, Outcome
+from hwgp.search.state import Event, Improvement, State
 
 # Work for each island. The first epochs are short, for a quick first result.
 _FIRST_WORK, _FULL_WORK, _RAMP_EPOCHS = 2_000_000, 25_000_000, 8
+_MOST_EVENTS = 5000
 
 
-def run_epochs(method: Guided, state: State, jobs: int) -> Generator[State, None, None]:
+def run_epochs(method: Method, state: State, jobs: int) -> Generator[State, None, None]:
     """Yield the state after each epoch. Closing the iterator abandons the epoch under way."""
     spaces = [method.workspace() for _ in range(min(jobs, len(state.islands), method.max_jobs))]
-    idle: SimpleQueue[Workspace] = SimpleQueue()
+    idle: SimpleQueue[Job] = SimpleQueue()
     for space in spaces:
         idle.put(space)
 
@@ -44,7 +43,7 @@ def run_epochs(method: Guided, state: State, jobs: int) -> Generator[State, None
         while not state.finished:
             futures = [pool.submit(advance, state, index) for index in range(len(state.islands))]
             outcomes = [future.result() for future in futures]
-            state = _after_epoch(state, outcomes, time.perf_counter() - origin)
+            state = _after_epoch(method, state, outcomes, time.perf_counter() - origin)
             yield state
     finally:
         for space in spaces:
@@ -57,17 +56,25 @@ def _work(epoch: int) -> int:
     return int(_FIRST_WORK + share * (_FULL_WORK - _FIRST_WORK))
 
 
-def _after_epoch(state: State, outcomes: list[Outcome], seconds: float) -> State:
+def _after_epoch(method: Method, state: State, outcomes: list[Outcome], seconds: float) -> State:
+    epoch, when = state.epochs + 1, round(seconds, 4)
+    random = Random(f"{state.settings.seed} migration {epoch}")
+    events = (
+        Event(epoch, when, island, text)
+        for island, outcome in enumerate(outcomes)
+        for text in outcome.events
+    )
     state = replace(
         state,
-        islands=tuple(outcome.island for outcome in outcomes),
+        islands=tuple(method.exchange([outcome.island for outcome in outcomes], random)),
         front=merge(state.front, *(outcome.front for outcome in outcomes)),
-        epochs=state.epochs + 1,
+        events=(*state.events, *events)[-_MOST_EVENTS:],
+        epochs=epoch,
         moves=state.moves + sum(outcome.moves for outcome in outcomes),
         seconds=seconds,
     )
-    luts, depth = state.best.luts, state.best.depth
-    if state.history and (state.history[-1].luts, state.history[-1].depth) == (luts, depth):
+    best = state.best
+    step = Improvement(epoch, when, method.size(best), best.depth, best.misses)
+    if state.history and state.history[-1]._replace(epoch=epoch, seconds=when) == step:
         return state
-    step = Improvement(state.epochs, round(seconds, 4), luts, depth)
     return replace(state, history=(*state.history, step))

@@ -1,13 +1,13 @@
 """What a run reports, as it goes and when it ends."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Literal, NamedTuple, TypeAlias
 
 from hwgp.circuit.circuit import Circuit
 from hwgp.files import Document
 from hwgp.search.settings import Settings
-from hwgp.search.state import Improvement
+from hwgp.search.state import Event, Improvement
 from hwgp.verify.verdict import Verdict
 
 Phase: TypeAlias = Literal["compiling", "searching", "checking"]
@@ -25,7 +25,7 @@ class Progress(NamedTuple):
 @dataclass(frozen=True)
 class Result:
     circuit: Circuit
-    """The smallest within `max_depth`. If there is none, `met` is false: this is the shallowest."""
+    """The smallest that meets the spec and the limits or, if `met` is false, the closest."""
     front: tuple[Circuit, ...]
     """The smallest circuit found for each depth, shallowest first. All are checked."""
     verdict: Verdict
@@ -34,15 +34,17 @@ class Result:
     settings: Settings
     epochs: int
     moves: int
+    generations: int | None
+    """Of the thesis's algorithm."""
     search_seconds: float
     history: tuple[Improvement, ...]
+    events: tuple[Event, ...]
     folder: Path | None
     interrupted: bool
 
     @property
     def met(self) -> bool:
-        max_depth = self.settings.max_depth
-        return self.verdict.met and (max_depth is None or self.circuit.depth <= max_depth)
+        return self.verdict.met and self.settings.allows(self.circuit)
 
     def __bool__(self) -> bool:
         return self.met
@@ -64,6 +66,11 @@ class Result:
             "epochs": self.epochs,
             "lut_size": settings.lut_size,
             "max_depth": settings.max_depth,
+            "fabric": settings.fabric,
+            "method": settings.method,
+            "timing": settings.timing and asdict(settings.timing),
+            "cells": settings.cells,
+            "generations": self.generations,
             "moves": self.moves,
             "search_seconds": round(self.search_seconds, 4),
             "interrupted": self.interrupted,

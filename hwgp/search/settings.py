@@ -5,8 +5,11 @@ import os
 from dataclasses import dataclass
 from numbers import Integral, Real
 
-from hwgp.circuit.circuit import Circuit
+from hwgp.circuit.circuit import FIRST_INPUT, Circuit
+from hwgp.circuit.timing import Timing
+from hwgp.circuit.vector import MAX_CELLS
 from hwgp.errors import InputError
+from hwgp.spec.scheme import Scheme
 
 MAX_ISLANDS = 1024
 MAX_DEPTH = 1000
@@ -26,12 +29,35 @@ class Settings:
     lut_size: int = 3
     max_depth: int | None = None
     start: Circuit | None = None
+    fabric: str = "lut"
+    method: str = "guided"
+    timing: Timing | None = None
+    cells: int | None = None
+    scheme: Scheme | None = None
 
     def __post_init__(self) -> None:
         require_whole("seed", self.seed, 0)
         require_whole("islands", self.islands, 1, MAX_ISLANDS)
         require_whole("lut-size", self.lut_size, 2, 4)
         require_whole("max-depth", self.max_depth, 1, MAX_DEPTH)
+        require_whole("cells", self.cells, 2, MAX_CELLS)
+        for name, choices in (("fabric", ("lut", "cellular")), ("method", ("guided", "genetic"))):
+            if getattr(self, name) not in choices:
+                raise InputError(
+                    f"--{name} is {' or '.join(choices)}, not {getattr(self, name)!r}."
+                )
+
+    @property
+    def cellular(self) -> bool:
+        return self.fabric == "cellular"
+
+    @property
+    def depth_limit(self) -> int | None:
+        return self.timing.settle if self.timing else self.max_depth
+
+    def allows(self, circuit: Circuit) -> bool:
+        shallow = self.max_depth is None or circuit.depth <= self.max_depth
+        return shallow and (self.cells is None or circuit.first_lut - FIRST_INPUT <= self.cells)
 
 
 @dataclass(frozen=True)

@@ -1,16 +1,17 @@
 """A run between two epochs. It is immutable, so an interruption can never tear it."""
 
+import math
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from hwgp.errors import InputError
 from hwgp.search.front import Front, Individual, best
-from hwgp.search.guided.island import Island
 from hwgp.search.settings import Limits, Settings
 
 # Without --time or --epochs: the epochs, over all islands, to wait for a better circuit.
 _PATIENCE_PER_LUT, _LEAST_PATIENCE, _MOST_PATIENCE = 4, 24, 500
-_MOST_SECONDS = 50
+_PATIENCE_WHILE_WRONG = 4000
+_MOST_SECONDS = 50  # Once there is a circuit with no misses.
 
 
 class Moment(NamedTuple):
@@ -23,14 +24,26 @@ class Improvement(NamedTuple):
     seconds: float
     luts: int
     depth: int
+    misses: int
+    """Points short of a perfect score. The guided search never has any."""
+
+
+class Event(NamedTuple):
+    """A strategy of the genetic method has fired."""
+
+    epoch: int
+    seconds: float
+    island: int
+    event: str
 
 
 @dataclass(frozen=True)
 class State:
     settings: Settings
-    islands: tuple[Island, ...]
+    islands: tuple[object, ...]
     front: Front = ()
     history: tuple[Improvement, ...] = ()
+    events: tuple[Event, ...] = ()
     epochs: int = 0
     moves: int = 0
     seconds: float = 0.0
@@ -40,7 +53,7 @@ class State:
 
     @property
     def best(self) -> Individual:
-        return best(self.front, self.settings.max_depth)
+        return best(self.front, self.settings.depth_limit)
 
     def limited(self, limits: Limits) -> "State":
         """Without new limits, an unfinished run goes on to its old ones."""
@@ -53,24 +66,30 @@ class State:
         return replace(self, limits=limits, limited_at=Moment(self.epochs, self.seconds))
 
     @property
+    def shortfall(self) -> int:
+        """The best individual's misses, or its levels too many."""
+        return self.best.rank(self.settings.depth_limit)[0]
+
+    @property
     def finished(self) -> bool:
         if not self.front:
             return False
         limits, seconds = self.limits, self.seconds - self.limited_at.seconds
-        excess, luts, *_ = self.best.rank(self.settings.max_depth)
-        if not excess and luts <= (limits.stop_at or 0):
+        if not self.shortfall and self.history[-1].luts <= (limits.stop_at or 0):
             return True
         if limits.time is None and limits.epochs is None:
-            return self._stalled or seconds >= _MOST_SECONDS
+            right = next((step.seconds for step in self.history if not step.misses), math.inf)
+            return self._stalled or min(seconds, self.seconds - right) >= _MOST_SECONDS
         out_of_time = limits.time is not None and seconds >= limits.time
         return out_of_time or self.epochs == limits.epochs
 
     @property
     def _stalled(self) -> bool:
         """Larger circuits, and those whose size took longer to reach, get longer to improve."""
-        luts, first = self.best.luts, self.limited_at.epoch
-        reached = max(first, next(step.epoch for step in self.history if step.luts == luts))
-        islands = len(self.islands)
-        patience = max(_LEAST_PATIENCE, _PATIENCE_PER_LUT * luts, (reached - first) * islands)
-        idle = self.epochs - max(first, self.history[-1].epoch)
-        return idle * islands >= min(patience, _MOST_PATIENCE)
+        last, first, islands = self.history[-1], self.limited_at.epoch, len(self.islands)
+        idle = (self.epochs - max(first, last.epoch)) * islands
+        if last.misses:
+            return idle >= _PATIENCE_WHILE_WRONG
+        reached = next(s.epoch for s in self.history if (s.luts, s.misses) == (last.luts, 0))
+        patience = max(_LEAST_PATIENCE, _PATIENCE_PER_LUT * last.luts, (reached - first) * islands)
+        return idle >= min(patience, _MOST_PATIENCE)

@@ -4,15 +4,26 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property, reduce
 from operator import or_
+from typing import NamedTuple
 
 from hwgp.circuit.circuit import Circuit
 from hwgp.circuit.ports import Port, by_port, require_distinct, require_name, width
+from hwgp.circuit.timing import Timing
 from hwgp.errors import InputError
+from hwgp.spec.scheme import Scheme
 
 MAX_ENUMERATED_INPUTS = 20
 MAX_INPUTS = 64
 MAX_ROWS = 1 << MAX_ENUMERATED_INPUTS
 MAX_OUTPUTS = 256
+
+
+class Frame(NamedTuple):
+    """The planes of one cycle."""
+
+    stimulus: tuple[int, ...]
+    wanted: tuple[int, ...]
+    cared: tuple[int, ...]
 
 
 @dataclass(frozen=True)
@@ -37,6 +48,10 @@ class Table:
     """The rows held out: kept from the search, and scored afterwards."""
     structure: Circuit | None = field(default=None, repr=False)
     """A circuit that follows the spec's formula, for the search to start from."""
+    timing: Timing | None = None
+    """For the cellular fabric."""
+    scheme: Scheme | None = field(default=None, repr=False)
+    """For the genetic method."""
 
     def __post_init__(self) -> None:
         require_name(self.name)
@@ -52,6 +67,12 @@ class Table:
     def shown(self) -> int:
         """The rows that a circuit must get right: some output is cared for, and not held out."""
         return union(self.cared) & ~self.hidden
+
+    def unrolled(self, timing: Timing) -> tuple[Frame, ...]:
+        """The inputs held, cycle by cycle: nothing is cared for until the circuit has settled."""
+        frame = Frame(self.stimulus, self.wanted, self.cared)
+        settling = frame._replace(cared=(0,) * len(self.cared))
+        return (settling,) * timing.settle + (frame,) * (timing.hold + 1)
 
     def case(self, row: int) -> dict[str, int]:
         """The inputs in one row."""

@@ -1,28 +1,37 @@
-"""The verdict of the reference simulator, on every row that a table cares for."""
+"""The verdict of the reference simulator, on every case that a spec cares for."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from hwgp.circuit.align import align
 from hwgp.circuit.circuit import Circuit
-from hwgp.circuit.ports import by_port
-from hwgp.circuit.reference import evaluate
+from hwgp.circuit.ports import Port, by_port
 from hwgp.files import Document
-from hwgp.spec.table import Table, describe, first_row, row_values, union
+from hwgp.spec.table import Frame, describe, first_row, row_values, union
+from hwgp.spec.traces import Spec, Traces
+from hwgp.verify.trial import Trial
+
+_MOST_FAILURES = 8
+
+Bits = Sequence[int | None]
 
 
 class Failure(NamedTuple):
-    """A row that a circuit gets wrong. `wanted` is a bit pattern if some bits are free."""
+    """A case that a circuit gets wrong. Values are bit patterns if some bit is free or unknown."""
 
     inputs: dict[str, int]
     port: str
     wanted: int | str
     actual: int | str
+    cycle: int | None = None
+    trace: int | None = None
 
     def __str__(self) -> str:
+        trace = "" if self.trace is None else f" of trace {self.trace}"
+        cycle = "" if self.cycle is None else f" in cycle {self.cycle}{trace}"
         return (
-            f"at {describe(self.inputs)}, {self.port} is {self.actual} but should be {self.wanted}"
+            f"at {describe(self.inputs)}{cycle}, {self.port} is {self.actual} but should be "
+            f"{self.wanted}"
         )
 
 
@@ -36,16 +45,23 @@ class Holdout(NamedTuple):
 @dataclass(frozen=True)
 class Verdict:
     evidence: str
-    """How far the claim goes: "every input", or "the listed examples only"."""
+    """How far the claim goes: "every input" or "the listed examples only", and from what state."""
     rows: int
     wrong_rows: int
-    failure: Failure | None
-    """The first wrong row."""
+    failures: tuple[Failure, ...]
+    """The first few wrong rows."""
     holdout: Holdout | None
+    score: int
+    """A point for each output bit that is right, in each cycle of each case that cares for it."""
+    max_score: int
 
     @property
     def met(self) -> bool:
-        return self.failure is None
+        return not self.failures
+
+    @property
+    def failure(self) -> Failure | None:
+        return self.failures[0] if self.failures else None
 
     def __bool__(self) -> bool:
         return self.met
@@ -56,43 +72,81 @@ class Verdict:
             "evidence": self.evidence,
             "rows": self.rows,
             "wrong_rows": self.wrong_rows,
-            "failure": self.failure and self.failure._asdict(),
+            "score": self.score,
+            "max_score": self.max_score,
+            "failures": [failure._asdict() for failure in self.failures],
             "holdout": self.holdout and self.holdout._asdict(),
         }
 
 
-def check(circuit: Circuit, spec: Table) -> Verdict:
-    """Simulate every row. Rows held out are scored, and do not decide whether the spec is met."""
-    actual = evaluate(align(circuit, spec.inputs, spec.outputs), spec.stimulus, spec.rows)
-    differ = union((a ^ w) & c for a, w, c in zip(actual, spec.wanted, spec.cared, strict=True))
-    wrong, hidden = differ & spec.shown, spec.hidden.bit_count()
-    row = first_row(wrong)
+def check(
+    circuit: Circuit,
+    spec: Spec,
+    *,
+    settle: int | None = None,
+    hold: int | None = None,
+    reset_each_case: bool = False,
+) -> Verdict:
+    """Simulate every row. Rows held out are scored, and do not decide whether the spec is met.
+
+    The options time a circuit with registers against a table.
+    """
+    return judge(Trial(circuit, spec, settle, hold, reset_each_case))
+
+
+def judge(trial: Trial) -> Verdict:
+    spec = trial.spec
+    differ = lost = max_score = 0
+    failures: dict[int, Failure | None] = {}
+    for cycle, step in enumerate(trial.steps()):
+        misses = step.misses
+        max_score += sum((plane & spec.shown).bit_count() for plane in step.frame.cared)
+        lost += sum((plane & spec.shown).bit_count() for plane in misses)
+        fresh = union(misses) & spec.shown & ~differ
+        differ |= union(misses)
+        while fresh and len(failures) < _MOST_FAILURES:
+            row = first_row(fresh)
+            fresh ^= 1 << row
+            failures[row] = compare(trial, cycle, row, [bit.at(row) for bit in step.outputs])
+    hidden = spec.hidden.bit_count()
+    evidence = "every input" if spec.exhaustive and not hidden else "the listed examples only"
+    if trial.circuit.registers:
+        evidence += ", from any state" if trial.from_any_state else ", with a reset before each"
     return Verdict(
-        evidence="every input" if spec.exhaustive and not hidden else "the listed examples only",
+        evidence=evidence,
         rows=spec.shown.bit_count(),
-        wrong_rows=wrong.bit_count(),
-        failure=compare(spec, row, row_values(spec.outputs, actual, row)) if wrong else None,
+        wrong_rows=(differ & spec.shown).bit_count(),
+        failures=tuple(filter(None, (failures[row] for row in sorted(failures)))),
         holdout=Holdout((spec.hidden & ~differ).bit_count(), hidden) if hidden else None,
+        score=max_score - lost,
+        max_score=max_score,
     )
 
 
-def compare(spec: Table, row: int, outputs: Mapping[str, int]) -> Failure | None:
-    """The first port of `outputs` that is not as one row of the spec wants it."""
-    mask = 1 << row
-    bits = (
-        int(w & mask > 0) if c & mask else None
-        for w, c in zip(spec.wanted, spec.cared, strict=True)
-    )
-    for port, wanted in by_port(spec.outputs, bits):
-        value = outputs[port.name]
-        actual = port.bits(value)
-        if any(want not in (None, bit) for want, bit in zip(wanted, actual, strict=True)):
-            known = [bit for bit in wanted if bit is not None]
-            if len(known) == port.width:
-                return Failure(spec.case(row), port.name, port.value(known), value)
-            return Failure(spec.case(row), port.name, _pattern(wanted), _pattern(actual))
+def wanted_bits(frame: Frame, row: int) -> list[int | None]:
+    mask, pairs = 1 << row, zip(frame.wanted, frame.cared, strict=True)
+    return [int(wanted & mask > 0) if cared & mask else None for wanted, cared in pairs]
+
+
+def compare(trial: Trial, cycle: int, row: int, outputs: Bits) -> Failure | None:
+    """The first port whose bits, None where unknown, are not as the spec wants them."""
+    spec, frame = trial.spec, trial.frames[cycle]
+    for port, pairs in by_port(spec.outputs, zip(wanted_bits(frame, row), outputs, strict=True)):
+        if any(want not in (None, bit) for want, bit in pairs):
+            return Failure(
+                row_values(spec.inputs, frame.stimulus, row),
+                port.name,
+                *_values(port, *zip(*pairs, strict=True)),
+                cycle=cycle if len(trial.frames) > 1 else None,
+                trace=row if isinstance(spec, Traces) else None,
+            )
     return None
 
 
-def _pattern(bits: Sequence[int | None]) -> str:
-    return "0b" + "".join("x" if bit is None else str(bit) for bit in reversed(bits))
+def _values(port: Port, wanted: Bits, actual: Bits) -> tuple[int | str, int | str]:
+    def value(bits: Bits) -> int | str:
+        if None not in (*wanted, *actual):
+            return port.value(bit or 0 for bit in bits)
+        return "0b" + "".join("x" if bit is None else str(bit) for bit in reversed(bits))
+
+    return value(wanted), value(actual)

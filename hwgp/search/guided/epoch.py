@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from random import Random
-from typing import NamedTuple
 
 import numpy as np
 
@@ -12,18 +11,13 @@ from hwgp.search.guided import policy, starts
 from hwgp.search.guided.island import Island, Life
 from hwgp.search.guided.shortcut import shortcut
 from hwgp.search.guided.workspace import Workspace
+from hwgp.search.job import Outcome
 from hwgp.search.kernels.walk import Climate
 
 # All in units of work.
 _STRIDE, _SHORTEST_STRIDE = 300_000, 2_000_000  # For each LUT, between two decisions.
 _REBUILDING = 10_000  # For each LUT of a circuit that is rebuilt outside the kernels.
 _BREEDING, _MOST_TRIALS = 150_000_000, 100
-
-
-class Outcome(NamedTuple):
-    island: Island
-    front: Front
-    moves: int
 
 
 class Epoch:
@@ -77,7 +71,7 @@ class Epoch:
             self.space, self.random, None if first else self.champion
         ):
             trials = min(_MOST_TRIALS, _BREEDING // start.work)
-            self.island = replace(self.island, recipe=start.recipe.tolist(), trials=trials)
+            self.island = replace(self.island, recipe=tuple(start.recipe.tolist()), trials=trials)
             if trials < 2:
                 self.explore(start.genome)
         elif first and not self.space.halted:
@@ -92,7 +86,7 @@ class Epoch:
             problem.nothing, recipe, problem.room, island.trials, self.work
         ):
             trials = island.trials - start.trials
-            self.island = replace(island, recipe=start.recipe.tolist(), trials=trials)
+            self.island = replace(island, recipe=tuple(start.recipe.tolist()), trials=trials)
             if trials == 0:
                 self.explore(start.genome)
             elif not self.front:
@@ -139,7 +133,7 @@ class Epoch:
     def climate(self, life: Life) -> Climate:
         stride = max(_STRIDE * life.best.luts // (5 if life.late else 1), _SHORTEST_STRIDE)
         # Left alone, a walk drifts to depths that no user wants, and that slow its moves.
-        sane_depth = 12 * self.problem.inputs // self.problem.lut_size
+        sane_depth = max(12 * self.problem.inputs // self.problem.lut_size, life.best.luts // 5)
         return Climate(
             work=min(self.space.work + stride, self.work),
             growth=policy.LATE_GROWTH if life.late else self.island.growth,

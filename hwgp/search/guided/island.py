@@ -33,7 +33,7 @@ class Life:
 @dataclass(frozen=True)
 class Island:
     life: Life | None = None
-    recipe: list[int] | None = None
+    recipe: tuple[int, ...] | None = None
     """The start that is being bred for the next life, for `trials` more trials."""
     trials: int = 0
     growth: float = 0.02

@@ -1,33 +1,32 @@
 """The guided method, as the island runner sees it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from random import Random
 
-from hwgp.search.front import Front
+from hwgp.search.fabric import extra_cells
+from hwgp.search.front import Front, Individual
 from hwgp.search.genome import individual
-from hwgp.search.guided.epoch import Epoch, Outcome
+from hwgp.search.guided.epoch import Epoch
 from hwgp.search.guided.island import Island
 from hwgp.search.guided.problem import Problem
 from hwgp.search.guided.starts import random_recipe
 from hwgp.search.guided.workspace import Workspace
+from hwgp.search.job import TOTAL_MEMORY, Outcome
 from hwgp.search.kernels.compiler import watching_compiler
 from hwgp.search.kernels.walk import Climate
 from hwgp.search.settings import Settings
 from hwgp.spec.table import Table
 
-_TOTAL_MEMORY = 4 << 30
-
 
 class Guided:
     def __init__(self, table: Table, settings: Settings) -> None:
-        self._problem = Problem(table, settings)
-        self.max_jobs = _TOTAL_MEMORY // self._problem.memory
+        self._problem, self._cellular = Problem(table, settings), settings.cellular
+        self.max_jobs = TOTAL_MEMORY // self._problem.memory
 
     def workspace(self) -> Workspace:
         return Workspace(self._problem)
 
     def prepare(self, on_compile: Callable[[], None]) -> None:
-        """Load the kernels, or compile them, so that the search's clock counts neither."""
         space, nothing = self.workspace(), self._problem.nothing
         space.halt()
         with watching_compiler(on_compile):
@@ -35,6 +34,13 @@ class Guided:
             space.walk(individual(nothing, 0, 0), Climate(0, 0.0, 0, 0))
 
     def advance(
-        self, island: Island, front: Front, space: Workspace, random: Random, work: int
+        self, island: Island | None, front: Front, space: Workspace, random: Random, work: int
     ) -> Outcome:
-        return Epoch(island, front, space, random, work).run()
+        return Epoch(island or Island(), front, space, random, work).run()
+
+    def exchange(self, islands: Sequence[Island], random: Random) -> Sequence[Island]:
+        return islands
+
+    def size(self, one: Individual, /) -> int:
+        drivers = one.genome[one.luts :, 0].tolist()
+        return one.luts + self._cellular * extra_cells(drivers, self._problem.first_lut)

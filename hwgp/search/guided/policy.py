@@ -20,8 +20,12 @@ _EXPLORE_SHARES = 0.1, 0.6  # With no promise, and with all.
 
 
 def surplus(life: Life) -> float:
-    """How many LUTs above its best a walk should hover: fewer freeze it, and more melt it."""
-    return 1.5 + 0.04 * life.best.luts
+    """How many LUTs above its best a walk should hover: fewer freeze it, and more melt it.
+
+    Past a hundred LUTs there is ever more to gain without growing, so the surplus falls again.
+    """
+    luts = max(life.best.luts, 1)
+    return 1.5 + min(0.04 * luts, 400 / luts)
 
 
 def max_luts(life: Life) -> int:

@@ -8,6 +8,7 @@ from hwgp.circuit.circuit import FIRST_INPUT
 from hwgp.search.front import Front, Genome, Individual
 from hwgp.search.genome import individual
 from hwgp.search.guided.problem import Problem
+from hwgp.search.job import Job
 from hwgp.search.kernels.blocks import allocate
 from hwgp.search.kernels.decomposition import Recipe, breed
 from hwgp.search.kernels.luts import NONE
@@ -31,38 +32,19 @@ class Walk(NamedTuple):
     mean_luts: float
 
 
-class Workspace:
-    """It keeps nothing between calls but the count of `work`, so any job can run any island."""
-
+class Workspace(Job):
     def __init__(self, problem: Problem) -> None:
+        super().__init__(NETWORK)
         self.problem = problem
         outputs, first_lut = problem.outputs, problem.first_lut
         self._words = words = allocate(2 * (problem.capacity + first_lut + outputs), problem.blocks)
         words[1] = ~np.uint64(0)
         words[FIRST_INPUT:first_lut] = problem.stimulus
         words[-2 * outputs : -outputs], words[-outputs:] = problem.cared, problem.wanted
-        self._net = net = np.zeros(1, NETWORK)[0]
+        net = self.record
         net["lut_size"], net["first_lut"], net["outputs"] = problem.lut_size, first_lut, outputs
         bits = np.uint64(1) << np.arange(problem.inputs, dtype=np.uint64)
         net["needs"][:outputs] = ((problem.influence > 0) * bits).sum(axis=1).view(np.int64)
-
-    @property
-    def work(self) -> int:
-        return int(self._net["work"])
-
-    @property
-    def halted(self) -> bool:
-        return bool(self._net["halt"])
-
-    def begin(self, seed: int) -> None:
-        self._net["random"], self._net["work"] = seed, 0
-
-    def spend(self, work: int) -> None:
-        self._net["work"] += work
-
-    def halt(self) -> None:
-        """Make the running kernel, and every later one, return at once with nothing of use."""
-        self._net["halt"] = 1
 
     def breed(
         self, base: Genome, recipe: Recipe, max_luts: int, trials: int = 1, until: int = 0
@@ -70,7 +52,7 @@ class Workspace:
         """The best start within `trials`, or `until` so much work; None if it is too large."""
         max_luts = max(max_luts, len(base) - self.problem.outputs)  # The base must load, at least.
         recipe, out, before = recipe.copy(), self._make_room(max_luts + 1), self.work
-        luts, spent = breed(self._net, self._words, base, recipe, (trials, until), out)
+        luts, spent = breed(self.record, self._words, base, recipe, (trials, until), out)
         if luts == NONE:
             return None
         return Start(self._cut(out, luts), recipe, spent, self.work - before)
@@ -79,20 +61,20 @@ class Workspace:
         last = self._make_room(max(start.luts, climate.max_luts) * 5 // 4 + 8)
         depths = max(start.depth, min(climate.max_depth, len(last))) + 1
         shelf = Shelf(np.full(depths, _UNSEEN), np.empty((depths, *last.shape), np.int64), last)
-        moves, total, depth = walk(self._net, self._words, start.genome, climate, shelf)
+        moves, total, depth = walk(self.record, self._words, start.genome, climate, shelf)
         sizes = shelf.costs >> COST_SHIFT
         falls = np.flatnonzero(np.diff(sizes, prepend=_UNSEEN >> COST_SHIFT)).tolist()
         front = tuple(
             individual(self._cut(shelf.best[level], luts), luts, level)
             for level, luts in zip(falls, sizes[falls].tolist(), strict=True)
         )
-        luts = int(self._net["count"] - self._net["first_lut"])
+        luts = int(self.record["count"] - self.record["first_lut"])
         now = individual(self._cut(last, luts), luts, depth)
         return Walk(now, front, moves, total / moves if moves else luts)
 
     def _make_room(self, luts: int) -> Genome:
         problem = self.problem
-        self._net["capacity"] = capacity = min(problem.first_lut + luts, problem.capacity)
+        self.record["capacity"] = capacity = min(problem.first_lut + luts, problem.capacity)
         return np.empty((capacity - problem.first_lut + problem.outputs, 2), np.int64)
 
     def _cut(self, rows: Genome, luts: int) -> Genome:

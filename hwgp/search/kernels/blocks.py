@@ -6,7 +6,7 @@ bitwise operators. LLVM splits it on processors with narrower registers.
 """
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -16,6 +16,7 @@ from numba.extending import models, overload, register_model
 from numpy.typing import NDArray
 
 from hwgp.search.kernels.compiler import primitive
+from hwgp.spec.planes import unpack
 
 WORDS = 4
 ROWS = 64 * WORDS
@@ -24,8 +25,8 @@ Words: TypeAlias = NDArray[np.uint64]
 Block: TypeAlias = Any
 Blocks: TypeAlias = Any  # A matrix of blocks, indexed [signal, block].
 
-_VECTOR = ir.VectorType(ir.IntType(64), WORDS)
-_LANE = ir.IntType(32)
+_WORD, _LANE = ir.IntType(64), ir.IntType(32)
+_VECTOR = ir.VectorType(_WORD, WORDS)
 
 
 class _BlockType(types.Type):
@@ -47,6 +48,16 @@ def allocate(signals: int, blocks: int) -> Words:
     memory = np.zeros(size + 8, np.uint64)
     start = -memory.ctypes.data % 64 // 8
     return memory[start : start + size].reshape(signals, blocks, WORDS)
+
+
+def in_blocks(planes: Sequence[int], length: int, rows: NDArray[np.intp], blocks: int) -> Words:
+    """The chosen `rows` of planes that are `length` long, and then zeros."""
+    octets = np.zeros((len(planes), blocks * ROWS // 8), np.uint8)
+    for target, plane in zip(octets, planes, strict=True):
+        flags = unpack(plane, length)
+        packed = np.packbits(flags if len(rows) == length else flags[rows], bitorder="little")
+        target[: len(packed)] = packed
+    return octets.view(np.uint64).reshape(len(planes), blocks, WORDS)
 
 
 @primitive
@@ -87,7 +98,7 @@ def some(_: Any, block: Any) -> Any:
 
     def generate(_: Any, builder: Any, __: Any, arguments: Any) -> Any:
         bits = builder.bitcast(arguments[0], ir.IntType(ROWS))
-        return builder.zext(builder.icmp_unsigned("!=", bits, bits.type(0)), ir.IntType(64))
+        return builder.zext(builder.icmp_unsigned("!=", bits, bits.type(0)), _WORD)
 
     return types.int64(_block), generate
 
@@ -98,6 +109,58 @@ def lowest_bit(_: Any, word: Any) -> Any:
     return types.int64(types.int64), lambda _, builder, __, arguments: builder.cttz(
         arguments[0], ir.IntType(1)(1)
     )
+
+
+@primitive
+def ones(_: Any, bits: Any) -> Any:
+    """The number of set bits in a block or a word."""
+
+    def generate(_: Any, builder: Any, __: Any, arguments: Any) -> Any:
+        if bits != _block:
+            return builder.ctpop(arguments[0])
+        return builder.trunc(builder.ctpop(builder.bitcast(arguments[0], ir.IntType(ROWS))), _WORD)
+
+    return types.int64(bits), generate
+
+
+@primitive
+def word(_: Any, block: Any, lane: Any) -> Any:
+    return types.int64(
+        _block, types.int64
+    ), lambda _, builder, __, arguments: builder.extract_element(*arguments)
+
+
+@primitive
+def block_of(_: Any, first: Any, second: Any, third: Any, fourth: Any) -> Any:
+    def generate(_: Any, builder: Any, __: Any, arguments: Any) -> Any:
+        block = _VECTOR(None)
+        for lane, value in enumerate(arguments):
+            block = builder.insert_element(block, value, _LANE(lane))
+        return block
+
+    return _block(*[types.int64] * WORDS), generate
+
+
+def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    array = context.make_array(signature.args[0])(context, builder, arguments[0])
+    return builder.bitcast(builder.gep(array.data, [arguments[1]]), _VECTOR.as_pointer())
+
+
+@primitive
+def fetch(_: Any, words: Any, start: Any) -> Any:
+    """Four words of an array, as a block."""
+    return _block(words, types.int64), lambda context, builder, signature, arguments: builder.load(
+        _address(context, builder, signature, arguments), align=8
+    )
+
+
+@primitive
+def put(_: Any, words: Any, start: Any, block: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        builder.store(arguments[2], _address(context, builder, signature, arguments), align=8)
+        return context.get_dummy_value()
+
+    return types.none(words, types.int64, _block), generate
 
 
 def _define(operation: Callable[[Any, Any], Any], instruction: str) -> None:

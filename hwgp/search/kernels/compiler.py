@@ -4,6 +4,7 @@ import contextlib
 import hashlib
 import os
 from collections.abc import Callable, Iterator
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -11,6 +12,8 @@ import numba
 import numpy as np
 from numba.core import event
 from numba.extending import intrinsic, register_jitable
+
+from hwgp.circuit import vector  # Kernels borrow its encoding of cells.
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -21,8 +24,10 @@ _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wra
 wide = cast(Callable[[Any], int], np.int64)
 
 
+@cache
 def _fingerprint() -> str:
-    sources = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+    paths = [*sorted(Path(__file__).parent.rglob("*.py")), Path(vector.__file__)]
+    sources = b"".join(path.read_bytes() for path in paths)
     return hashlib.sha256(sources + repr(os.environ.get("NUMBA_BOUNDSCHECK")).encode()).hexdigest()[
         :12
     ]

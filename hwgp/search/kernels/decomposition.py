@@ -17,13 +17,12 @@ from hwgp.circuit.circuit import FIRST_INPUT
 from hwgp.search.front import Genome
 from hwgp.search.genome import PINS
 from hwgp.search.kernels.blocks import Blocks, Words, as_blocks, spread
+from hwgp.search.kernels.chance import below, chance
 from hwgp.search.kernels.compiler import inline, kernel, step
 from hwgp.search.kernels.luts import NONE, arity, pin, with_pin
 from hwgp.search.kernels.network import (
     Network,
-    below,
     cared_row,
-    chance,
     insert,
     load,
     store,

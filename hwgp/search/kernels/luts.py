@@ -14,7 +14,7 @@ _LOW = np.array([0x5555, 0x3333, 0x0F0F, 0x00FF])
 
 # The Reed-Muller coefficients of every three-pin table, as 0 or -1: evaluating takes no branch.
 _SUBSET = np.array([[entry & term == entry for term in range(8)] for entry in range(8)], np.int64)
-_TERMS = -((np.arange(256)[:, None] >> np.arange(8) & 1) @ _SUBSET % 2)
+TERMS = -((np.arange(256)[:, None] >> np.arange(8) & 1) @ _SUBSET % 2)
 
 
 @inline
@@ -51,6 +51,11 @@ def either(entries: int, index: int) -> int:
     return int((entries | entries >> (1 << index)) & _LOW[index])
 
 
+@inline
+def depends(table: int, index: int) -> bool:
+    return bool((table ^ table >> (1 << index)) & _LOW[index])
+
+
 @step
 def merge_pin(entries: int, index: int) -> int:
     """A set of entries, renumbered for a LUT that has lost pin `index`."""
@@ -67,16 +72,17 @@ def invert_pin(table: int, index: int) -> int:
 
 
 @inline
-def terms(table: int) -> tuple[int, ...]:
+def terms(table: int) -> tuple[Block, ...]:
     """What `apply` needs of a three-pin table, fetched once for a loop over blocks."""
-    t = _TERMS[table & 0xFF]
-    return t[0], t[1], t[2], t[3], t[4], t[5], t[6], t[7]
+    t = TERMS[table & 0xFF]
+    low = spread(t[0]), spread(t[1]), spread(t[2]), spread(t[3])
+    return low + (spread(t[4]), spread(t[5]), spread(t[6]), spread(t[7]))  # noqa: RUF005
 
 
 @inline
-def apply(t: tuple[int, ...], a: Block, b: Block, c: Block) -> Block:
-    low = spread(t[0]) ^ a & spread(t[1]) ^ b & (spread(t[2]) ^ a & spread(t[3]))
-    high = spread(t[4]) ^ a & spread(t[5]) ^ b & (spread(t[6]) ^ a & spread(t[7]))
+def apply(t: tuple[Block, ...], a: Block, b: Block, c: Block) -> Block:
+    low = t[0] ^ a & t[1] ^ b & (t[2] ^ a & t[3])
+    high = t[4] ^ a & t[5] ^ b & (t[6] ^ a & t[7])
     return low ^ c & high
 
 

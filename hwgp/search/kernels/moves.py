@@ -5,10 +5,11 @@ from typing import NamedTuple
 from hwgp.circuit.circuit import FIRST_INPUT
 from hwgp.search.genome import PINS
 from hwgp.search.kernels.blocks import Blocks
+from hwgp.search.kernels.chance import below, chance
 from hwgp.search.kernels.compiler import inline, step, wide
 from hwgp.search.kernels.editing import isolate, observe, release, replace
 from hwgp.search.kernels.luts import NONE, arity, pin, reads, with_pin, without_pin
-from hwgp.search.kernels.network import Network, below, chance, highest, insert
+from hwgp.search.kernels.network import Network, highest, insert
 from hwgp.search.kernels.resubstitution import (
     Goal,
     candidate,

@@ -62,21 +62,6 @@ NETWORK = np.dtype(
     align=True,
 )
 
-_MULTIPLIER, _INCREMENT = np.uint64(6364136223846793005), np.uint64(1442695040888963407)
-_HALF = np.uint64(32)
-
-
-@inline
-def below(net: Network, bound: int) -> int:
-    """A random number in `range(bound)`, from the top of a linear congruential generator."""
-    net.random = net.random * _MULTIPLIER + _INCREMENT
-    return wide(net.random >> _HALF) * bound >> 32
-
-
-@inline
-def chance(net: Network, probability: float) -> bool:
-    return below(net, 1 << 30) < probability * (1 << 30)
-
 
 @inline
 def cared_row(net: Network, values: Blocks, output: int) -> int:

@@ -13,9 +13,10 @@ import numpy as np
 
 from hwgp.circuit.circuit import FIRST_INPUT
 from hwgp.search.kernels.blocks import Block, Blocks, lowest_bit, some, spread
+from hwgp.search.kernels.chance import below
 from hwgp.search.kernels.compiler import inline, step, wide
 from hwgp.search.kernels.luts import apply, arity, either, merge_pin, pin, terms, without_pin
-from hwgp.search.kernels.network import Network, below
+from hwgp.search.kernels.network import Network
 
 _FLAGS = 16  # A candidate is a signal above two flags for each class: agreed, and differed.
 

@@ -7,9 +7,10 @@ from numpy.typing import NDArray
 
 from hwgp.search.front import Genome
 from hwgp.search.kernels.blocks import Words, as_blocks
+from hwgp.search.kernels.chance import chance
 from hwgp.search.kernels.compiler import kernel
 from hwgp.search.kernels.moves import move
-from hwgp.search.kernels.network import Network, chance, depth, load, store, sweep
+from hwgp.search.kernels.network import Network, depth, load, store, sweep
 
 # A cost is the LUTs, shifted up; then more unused pins, which all read signal 0, cost less.
 COST_SHIFT = 20

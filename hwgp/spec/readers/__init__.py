@@ -6,15 +6,16 @@ from pathlib import Path
 from hwgp.errors import InputError
 from hwgp.files import PathLike, reading
 from hwgp.spec.file import read_stored
+from hwgp.spec.readers.fdf import read_fdf
 from hwgp.spec.readers.listing import Unlisted, require_unlisted
 from hwgp.spec.readers.table_file import TABLE_SUFFIXES, read_listing
 from hwgp.spec.readers.toml import read_toml
-from hwgp.spec.table import Table
+from hwgp.spec.traces import Spec
 
 
 def load_spec(
     path: PathLike, *, unlisted: Unlisted | None = None, outputs: Sequence[str] = ()
-) -> Table:
+) -> Spec:
     """Read a spec, in the format that its suffix names.
 
     `unlisted` says whether the inputs that a table leaves out are "free" or give "zero".
@@ -30,7 +31,9 @@ def load_spec(
             return read_toml(path, unlisted, outputs)
         if suffix == ".json":
             return read_stored(path)
+        if suffix == ".fdf":
+            return read_fdf(path)
         if suffix in TABLE_SUFFIXES:
             return read_listing(path, outputs).table(path.stem, unlisted)
-        known = ", ".join([".toml", *TABLE_SUFFIXES])
+        known = ", ".join([".toml", *TABLE_SUFFIXES, ".fdf"])
         raise InputError(f"a spec's file name must end in one of {known}.")

@@ -48,6 +48,8 @@ class Listing:
     lines: Sequence[int]
     unlisted: Unlisted | None = None
     """What the format itself says of the inputs that no row covers."""
+    unit: str = "line"
+    """What `lines` counts."""
 
     def table(self, name: str, unlisted: Unlisted | None, required: int = -1) -> Table:
         """Without `unlisted`, the listing must cover the `required` rows: by default, all."""
@@ -92,13 +94,14 @@ class Listing:
         one, zero = (int(np.argmax(matching & (self.results[bit] == said))) for said in (ONE, ZERO))
         earlier, later = sorted((one, zero))
         advice = " If the rows are terms to be or-ed, pass --unlisted zero."
+        this = "this row" if self.unit == "line" else f"{self.unit} {self.lines[later]}"
         raise InputError(
-            f"this row gives {bit_names(self.outputs)[bit]} = {self.results[bit, later]}, but line "
-            f"{self.lines[earlier]} gives {self.results[bit, earlier]} for the same inputs "
-            f"({describe(row_values(self.inputs, cubes.stimulus, row))})."
+            f"{this} gives {bit_names(self.outputs)[bit]} = {self.results[bit, later]}, but "
+            f"{self.unit} {self.lines[earlier]} gives {self.results[bit, earlier]} for the same "
+            f"inputs ({describe(row_values(self.inputs, cubes.stimulus, row))})."
             + ("" if self.unlisted else advice),
             self.path,
-            self.lines[later],
+            self.lines[later] if self.unit == "line" else None,
         )
 
 

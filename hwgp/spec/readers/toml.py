@@ -9,6 +9,7 @@ from typing import TypeVar
 import numpy as np
 
 from hwgp.circuit.ports import Port, require_name, width
+from hwgp.circuit.timing import Timing
 from hwgp.errors import InputError
 from hwgp.files import reading
 from hwgp.spec import formula
@@ -17,7 +18,7 @@ from hwgp.spec.planes import Numbers, pack, planes_of
 from hwgp.spec.readers.cells import Cell, read_column
 from hwgp.spec.readers.listing import Listing, Unlisted, require_unlisted
 from hwgp.spec.readers.table_file import read_listing
-from hwgp.spec.readers.toml_source import TomlSource
+from hwgp.spec.scheme import Scheme
 from hwgp.spec.structure import structure
 from hwgp.spec.table import (
     MAX_ENUMERATED_INPUTS,
@@ -30,11 +31,22 @@ from hwgp.spec.table import (
     require_bits,
     require_ports,
 )
+from hwgp.toml_source import TomlSource
 
 T = TypeVar("T")
 
 _SOURCES = ("formula", "rows", "table")
-_KEYS = ("name", "inputs", "outputs", *_SOURCES, "unlisted", "where", "holdout", "timing")
+_KEYS = (
+    "name",
+    "inputs",
+    "outputs",
+    *_SOURCES,
+    "unlisted",
+    "where",
+    "holdout",
+    "timing",
+    "genetic",
+)
 _KINDS = {str: "text in quotes", list: "a list in [ ]", dict: "a table in { }", int: "a number"}
 
 
@@ -96,6 +108,7 @@ class _Reader(TomlSource):
         else:
             listing = self.rows() if "rows" in self.document else self.table_file(names or outputs)
             table = self.listed(listing, unlisted)
+        table = replace(table, timing=self.timing(), scheme=self.scheme())
         if "holdout" not in self.document:
             return table
         with self.at("holdout"):
@@ -104,6 +117,22 @@ class _Reader(TomlSource):
                 raise InputError(f"holdout hides {'every' if hidden else 'no'} row that matters.")
         # The formula's structure would give the hidden rows away.
         return replace(table, hidden=hidden, structure=None)
+
+    def timing(self) -> Timing | None:
+        if "timing" not in self.document:
+            return None
+        with self.at("timing"):
+            timing = self.get("timing", dict, {})
+            if "settle" not in timing or timing.keys() - {"settle", "hold", "reset_each_case"}:
+                raise InputError("timing takes settle, and perhaps hold and reset_each_case.")
+            return Timing(**timing)
+
+    def scheme(self) -> Scheme | None:
+        choices = self.get("genetic", dict, {})
+        for name, value in choices.items():
+            with self.at("genetic", name):
+                Scheme.from_choices({name: value})
+        return Scheme.from_choices(choices) if "genetic" in self.document else None
 
     def blank(self, inputs: tuple[Port, ...], outputs: tuple[Port, ...]) -> Table:
         """A table of every input that asks for nothing."""

@@ -48,8 +48,9 @@ class TomlSource:
 
     def _find(self, *keys: str) -> int:
         position = 0
-        for key in keys:
-            pattern = rf"""#.*|(?<![\w-])(["']?{re.escape(key)}["']?)\s*[=.\]]"""
+        for depth, key in enumerate(keys):
+            before = r"(?<![\w-])" if depth else r"(?m:^)[ \t\[]*"
+            pattern = rf"""#.*|{before}(["']?{re.escape(key)}["']?)\s*[=.\]]"""
             found = (m for m in re.compile(pattern).finditer(self._text, position) if m[1])
             position = next((m.end(1) for m in found), position)
         return position

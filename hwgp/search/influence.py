@@ -3,10 +3,14 @@
 Both measures are indexed [output, input].
 """
 
+from itertools import count
+
 import numpy as np
 from numpy.typing import NDArray
 
+from hwgp.errors import InputError
 from hwgp.search.kernels.blocks import ROWS, Words
+from hwgp.search.settings import Settings
 from hwgp.spec.table import MAX_ENUMERATED_INPUTS, Table, significance
 
 _SAMPLE = 4096
@@ -22,6 +26,21 @@ def flips(table: Table) -> NDArray[np.int64]:
                 pairs = cared & cared << (1 << place) & table.stimulus[bit]
                 counts[output, bit] = ((wanted ^ wanted << (1 << place)) & pairs).bit_count()
     return counts
+
+
+def least_depth(proofs: NDArray[np.int64], settings: Settings) -> int:
+    """The levels that it takes to reach all the inputs of an output. A lower limit is refused."""
+    inputs, limit = int(np.count_nonzero(proofs, axis=1).max()), settings.depth_limit
+    fanin, option, parts = settings.lut_size, "--max-depth", f"LUT{settings.lut_size}s"
+    if settings.cellular:  # Only the genetic method uses a cell's own state, its third input.
+        fanin, option, parts = 2 if settings.method == "guided" else 3, "--settle", "cells"
+    least = next(depth for depth in count() if fanin**depth >= inputs)
+    if limit is not None and limit < least:
+        raise InputError(
+            f"{option} {limit} cannot work: an output depends on {inputs} inputs, and it takes "
+            f"at least {least} levels of {parts} to reach them."
+        )
+    return least
 
 
 def correlations(stimulus: Words, wanted: Words, cared: Words) -> NDArray[np.float64]:

@@ -1,0 +1,35 @@
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import hwgp
+from hwgp.cli import options
+from hwgp.cli.status import Status
+
+if TYPE_CHECKING:
+    from hwgp.spec.readers.listing import Unlisted
+
+
+@click.command()
+@options.circuit
+@click.argument("spec", type=options.PATH)
+@click.option("--case", type=int, metavar="N", help="Show only this case, counted from 0.")
+@options.timing
+@options.unlisted
+@options.outputs
+def simulate(
+    circuit: Path,
+    spec: Path,
+    case: int | None,
+    unlisted: "Unlisted | None",
+    outputs: list[str],
+    **timing: Any,
+) -> Status:
+    """Show every cell at every step of each case, and the score.
+
+    CIRCUIT is a run folder, a circuit.json or a vector file.
+    """
+    pair = hwgp.load_circuit(circuit), hwgp.load_spec(spec, unlisted=unlisted, outputs=outputs)
+    click.echo(hwgp.step_view(*pair, case=case, **timing), nl=False)
+    return Status.MET if hwgp.check(*pair, **timing).met else Status.NOT_MET

@@ -1,0 +1,1 @@
+"""The genetic method: a population of vectors under selection, crossover and mutation."""
