@@ -17,6 +17,7 @@ import hwgp
 from hwgp.search.configuration import configure
 from hwgp.search.genetic.colony import Task
 from hwgp.search.genetic.method import Genetic
+from hwgp.search.kernels.genetic.pool import COST, UNSCORED
 from hwgp.spec.scheme import CROSSOVERS, MUTATIONS, SELECTIONS
 
 SPECS = Path(__file__).parent.parent / "specs"
@@ -103,21 +104,22 @@ def schemes() -> None:
 def preset() -> None:
     decoder = spec("decoder")
     space = Genetic(decoder, configure(decoder, {"preset": "thesis"})).workspace()
-    space.drawn(1, 61, Task())
-    start = time.perf_counter()
-    for _ in range(100):
-        space.drawn(2000, 61, Task())
-    print(
-        f"Random 64-cell vectors drawn, scored and ranked: {200_000 / (time.perf_counter() - start):,.0f} a second."
+    space.begin(0)
+    vectors, start = space.drawn(1000, 61, Task()), time.perf_counter()
+    for _ in range(500):
+        vectors[:, COST] = UNSCORED
+        space.reproduce(vectors, Task(), heat=0, work=0)
+    header("", "Measured")
+    row(
+        "Random vectors scored a second, on one core",
+        f"{500 / (time.perf_counter() - start):.0f},000",
     )
     hwgp.evolve(decoder, preset="thesis", scheme=hwgp.Scheme(population=2000), epochs=25)
-    print(
-        f"Peak memory with 8 x 2,000: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10} MB."
-    )
-    result = hwgp.evolve(decoder, preset="thesis", stop_at=ANY_SIZE, time=200)
-    print(
-        f"Score {result.verdict.score} after {result.generations:,} generations, {result.search_seconds:.0f} s."
-    )
+    row("Peak MB with 8 islands of 2,000", resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10)
+    for seed in range(3):
+        result = hwgp.evolve(decoder, preset="thesis", stop_at=ANY_SIZE, time=120, seed=seed)
+        effort = f"{result.generations:,} generations, {result.search_seconds:.0f} s"
+        row(f"Seed {seed}", f"score {result.verdict.score} after {effort}")
 
 
 if __name__ == "__main__":

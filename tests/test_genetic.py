@@ -333,6 +333,25 @@ def test_a_search_that_ends_short_exits_1_with_its_score_and_resumes(tmp_path):
     assert "but should be" in done.stdout
     assert not [*tmp_path.glob("circuit.json"), *tmp_path.glob("*.v*")]
     assert hwgp_cli(*command, 2, "--resume").returncode == 1
+    view = hwgp_cli("simulate", tmp_path, SPECS / "ascii_classes.toml")
+    assert (view.returncode, "X " in view.stdout.partition("\n")[2]) == (1, True)
+
+
+def test_a_resume_keeps_the_timing_and_any_edits(tmp_path):
+    hwgp.evolve(DECODER, settle=5, epochs=1, out=tmp_path)
+    (tmp_path / "decoder.vector").write_text("mine")
+    for spec in (DECODER, tmp_path / "spec.json"):
+        assert hwgp.evolve(spec, epochs=2, out=tmp_path, resume=True).circuit.timing.settle == 5
+    assert [path.read_text() for path in tmp_path.glob("*.edited*")] == ["mine"]
+    with pytest.raises(InputError, match="timing or genetic choices have changed"):
+        hwgp.evolve(replace(DECODER, timing=Timing(9)), out=tmp_path, resume=True)
+
+
+def test_the_genetic_method_stays_within_its_cells(monkeypatch):
+    monkeypatch.setattr(strategies, "PATIENCE", 50)
+    result = hwgp.evolve(DECODER, cells=12, method="genetic", epochs=6)
+    assert result.circuit.size <= 9
+    assert result.verdict.failures
 
 
 def test_too_few_cells_is_not_met():

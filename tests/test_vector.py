@@ -88,7 +88,9 @@ def test_vector_files_round_trip(to, length, tmp_path):
         ("[0, 1, 2]", "[0, 1, 3]", 4, "from 0 to 2"),
         ("version = 1", "version = 2", None, "Upgrade"),
         ("version = 1", "version = 1\nsettle = 3", 4, "not a key"),
-        ("outputs", "inputs", None, "damaged"),
+        ("msb", "width", 4, "perhaps msb"),
+        ("[-1, -1, 120]", "1, 1, 120", 9, "brackets"),
+        ("outputs = [", "inputs = [", 4, "expected"),
     ],
 )
 def test_a_damaged_vector_says_why(old, new, line, words, tmp_path):
@@ -229,6 +231,9 @@ def test_an_fdf_without_resets_is_a_trace(read, tmp_path):
 
     result = hwgp.evolve(spec, stop_at=2, epochs=400, islands=2)
     assert (result.met, result.verdict.max_score, result.amaranth_rows) == (True, 80, 1)
+    wire = hwgp.Circuit("wire", spec.inputs, spec.outputs, (), (2, 2))
+    with pytest.raises(InputError, match="must be registers"):
+        hwgp.check(wire, spec)
     simulator = Simulator(result.circuit)
     assert [simulator.step({"x": 1})["y"] for _ in range(9)] == [n % 4 for n in range(9)]
 
@@ -239,6 +244,9 @@ def test_an_fdf_without_resets_is_a_trace(read, tmp_path):
         (b"hello", "no .fdf file"),
         (fdf((1, 1, 1, 0, 1, 1, 0), promised=2), "promises 2 records"),
         (fdf((1, 1, 1, 0, 1, 0, 0)), "any bit of y"),
+        (fdf((1, 0, 1, 0, 1, 1, 0)), "any bit of y"),
+        (fdf((1, 2, 1, 0, 2, 1, 0), (1, 1, 1, 0, 2, 1, 1)), "records 1 and 2 want different"),
+        (fdf((1, 2, 1, 0, 0, 1, 1)), "no clock since"),
         (fdf((1, 1, 1, 0, 2, 1, 0), (1, 1, 1, 0, 2, 1, 1)), "record 2 gives y = 1, but record 1"),
         (fdf((1, 127, 1, 0, 65535, 1, 0)), "too long"),
     ],

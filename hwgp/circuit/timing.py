@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from hwgp.errors import InputError
 
 MAX_CYCLES = 4096
+TIMING_KEYS = ("settle", "hold", "reset_each_case")
 
 
 @dataclass(frozen=True)

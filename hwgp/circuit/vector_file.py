@@ -7,7 +7,7 @@ from typing import Any
 
 from hwgp.circuit.circuit import FIRST_INPUT, Circuit
 from hwgp.circuit.ports import Port, bit_names, by_port
-from hwgp.circuit.timing import Timing
+from hwgp.circuit.timing import TIMING_KEYS, Timing
 from hwgp.circuit.vector import LINKS, Cell, from_cells, from_word, to_cells, to_word
 from hwgp.errors import InputError
 from hwgp.files import Format, read_text, reading
@@ -15,6 +15,7 @@ from hwgp.toml_source import TomlSource
 
 _FORMAT = Format("vector", 1)
 _KEYS = {"format", "version", "name", "inputs", "outputs", "timing", "cells"}
+_PORT = ("name", "msb", "lsb", "signed")
 
 
 def to_vector(circuit: Circuit) -> str:
@@ -76,22 +77,34 @@ def _decode(source: TomlSource) -> Circuit:
     ):
         with reading(source.path, line):
             cells.append(_cell(item))
+            if type(item) is not type(document["cells"][0]):
+                raise InputError("this file mixes [a, b, F] cells and words. Are brackets missing?")
     with source.at("inputs"):
-        inputs = tuple(Port(**port) for port in document.get("inputs", []))
+        inputs = tuple(Port(**_fields(port, _PORT)) for port in document.get("inputs", []))
     outputs, output_cells = [], []
     with source.at("outputs"):
-        for fields in map(dict, document["outputs"]):
-            places = fields.pop("cells")
+        for fields in (_fields(port, (*_PORT, "cells")) for port in document["outputs"]):
+            places = fields.pop("cells", [])
             outputs.append(port := Port(**fields))
-            if len(places) != port.width or not all(place in range(len(cells)) for place in places):
+            if len(places) != port.width or not all(
+                type(place) is int and 0 <= place < len(cells) for place in places
+            ):
                 raise InputError(
-                    f"{port} needs one cell for each bit, each from 0 to {len(cells) - 1}."
+                    f"{port} needs `cells`: one for each bit, each from 0 to {len(cells) - 1}."
                 )
             output_cells += places
     with source.at("timing"):
-        timing = Timing(**document["timing"]) if "timing" in document else None
+        timing = (
+            Timing(**_fields(document["timing"], TIMING_KEYS)) if "timing" in document else None
+        )
     name = document.get("name", source.path.stem)
     return from_cells(name, inputs, tuple(outputs), cells, output_cells, timing)
+
+
+def _fields(item: object, keys: tuple[str, ...]) -> dict[str, Any]:
+    if not isinstance(item, dict) or keys[0] not in item or item.keys() - keys:
+        raise InputError(f"expected {{ {keys[0]} = … }}, and perhaps {', '.join(keys[1:])}.")
+    return dict(item)
 
 
 def _cell(item: object) -> Cell:

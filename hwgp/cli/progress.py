@@ -49,6 +49,8 @@ def _line(progress: Progress) -> str:
         return progress.phase.capitalize()
     best = progress.history[-1]
     size = f"{count(best.luts, 'LUT')}, depth {best.depth}"
+    if progress.cellular:
+        size = count(best.luts, "cell")
     if best.misses:
         size = f"{count(best.misses, 'point')} short"
     return (

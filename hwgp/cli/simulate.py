@@ -28,8 +28,11 @@ def simulate(
 ) -> Status:
     """Show every cell at every step of each case, and the score.
 
-    CIRCUIT is a run folder, a circuit.json or a vector file.
+    CIRCUIT is a run folder, a circuit.json or a vector file. Of a run that fell short, the
+    closest circuit is shown.
     """
-    pair = hwgp.load_circuit(circuit), hwgp.load_spec(spec, unlisted=unlisted, outputs=outputs)
+    from hwgp.search.folder import best_circuit
+
+    pair = best_circuit(circuit), hwgp.load_spec(spec, unlisted=unlisted, outputs=outputs)
     click.echo(hwgp.step_view(*pair, case=case, **timing), nl=False)
     return Status.MET if hwgp.check(*pair, **timing).met else Status.NOT_MET

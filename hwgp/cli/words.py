@@ -19,11 +19,11 @@ def spec_line(table: "Table | Traces") -> str:
 def verdict_lines(verdict: "Verdict") -> Iterator[str]:
     rows, score = count(verdict.rows, "row"), f"Score: {verdict.score} / {verdict.max_score}."
     if verdict.met:
-        yield f"Correct on {verdict.evidence}: {rows} checked. {score}"
+        yield f"Correct on {verdict.evidence}: {rows} checked." + f" {score}" * bool(verdict.timing)
     else:
         yield f"Wrong on {verdict.wrong_rows:,} of {rows}. {score}"
         yield from (f"  {failure}" for failure in verdict.failures)
-        if "any state" in verdict.evidence and any("x" in str(f.actual) for f in verdict.failures):
+        if verdict.timing and any("x" in str(failure.actual) for failure in verdict.failures):
             yield "An x depends on the earlier state. With a reset first, pass --reset-each-case."
     if verdict.holdout:
         yield f"Held out: {verdict.holdout.right:,} of {count(verdict.holdout.rows, 'row')} right."

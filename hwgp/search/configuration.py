@@ -4,13 +4,12 @@ from dataclasses import replace
 from typing import Any
 
 from hwgp.circuit.ports import width
-from hwgp.circuit.timing import Timing, overridden
+from hwgp.circuit.timing import TIMING_KEYS, Timing, overridden
 from hwgp.errors import InputError
 from hwgp.search.settings import Settings
+from hwgp.search.state import State
 from hwgp.spec.scheme import THESIS, Scheme
-from hwgp.spec.traces import Spec, Traces
-
-_TIMING = ("settle", "hold", "reset_each_case")
+from hwgp.spec.traces import OWN_CYCLES, Spec, Traces
 
 
 def configure(spec: Spec, given: dict[str, Any]) -> Settings:
@@ -21,6 +20,11 @@ def configure(spec: Spec, given: dict[str, Any]) -> Settings:
         if preset != "thesis":
             raise InputError(f"the only preset is thesis, not {preset!r}.")
         population = scheme.population if scheme and scheme.population > 1 else THESIS.population
+        if scheme and scheme not in (
+            Scheme(scheme.population),
+            replace(THESIS, population=population),
+        ):
+            raise InputError("--preset thesis fixes every genetic choice but the population.")
         options["scheme"] = scheme = replace(THESIS, population=population)
         options = {"islands": 8, "reset_each_case": True} | options
 
@@ -30,10 +34,10 @@ def configure(spec: Spec, given: dict[str, Any]) -> Settings:
         or bool(spec.timing and spec.timing.reset_each_case)
         or bool(start and start.registers)
     )
-    asks = [name for name in (*_TIMING, "cells") if name in options]
+    asks = [name for name in (*TIMING_KEYS, "cells") if name in options]
     options.setdefault("fabric", "cellular" if clocked or asks else "lut")
     options.setdefault("method", "genetic" if traces or scheme else "guided")
-    timing = [options.pop(name, None) for name in _TIMING]
+    timing = [options.pop(name, None) for name in TIMING_KEYS]
     if options["method"] == "genetic":
         options["scheme"] = scheme or Scheme()
     elif preset or "scheme" in given or traces:
@@ -51,7 +55,7 @@ def configure(spec: Spec, given: dict[str, Any]) -> Settings:
             f"{_flag(name)} is for the LUT fabric. Cells are LUT3s, timed by --settle."
         )
     if traces and set(given) & {"settle", "hold"}:
-        raise InputError("traces set their own cycles, so --settle and --hold do not apply.")
+        raise InputError(OWN_CYCLES)
     if not traces:
         own = start and start.timing and Timing(start.timing.settle, start.timing.hold)
         options["timing"] = overridden(spec.timing or own, timing[0], timing[1], bool(timing[2]))
@@ -73,14 +77,17 @@ def _require_room(spec: Spec, settings: Settings) -> None:
         )
 
 
-def require_unchanged(spec: Spec, given: dict[str, Any], settings: Settings) -> None:
+def require_unchanged(spec: Spec, given: dict[str, Any], state: State) -> None:
     """A resumed run keeps its settings, so the options and the spec may only repeat them."""
+    settings = state.settings
+    # The run's own spec.json holds the settings, and the user's spec what it held at first.
+    if (spec.timing, spec.scheme) not in (state.spec_options, (settings.timing, settings.scheme)):
+        raise InputError(
+            "the spec's timing or genetic choices have changed. Start a new run --from this one."
+        )
     kept = vars(settings) | (vars(settings.timing) if settings.timing else {})
     kept["preset"] = "thesis" if settings.scheme and settings.scheme.selection == "thesis" else None
-    asked = dict(given)
-    if spec.timing and settings.timing:
-        asked = {"settle": spec.timing.settle, "hold": spec.timing.hold} | asked
-    for name, value in asked.items():
+    for name, value in given.items():
         if value != kept.get(name):
             raise InputError(
                 f"a resumed run keeps its own {_flag(name)}. To change it, start a new run --from "

@@ -12,7 +12,7 @@ from hwgp.errors import InputError
 from hwgp.files import PathLike
 from hwgp.search.conclusion import conclude
 from hwgp.search.configuration import configure, require_unchanged
-from hwgp.search.folder import SPEC, RunFolder, starting_circuit
+from hwgp.search.folder import SPEC, RunFolder, best_circuit
 from hwgp.search.islands import run_epochs
 from hwgp.search.job import Method
 from hwgp.search.result import Interrupted, Phase, Progress, Result
@@ -58,7 +58,7 @@ def evolve(
     if not isinstance(spec, Table | Traces):
         spec = load_spec(spec)
     if start is not None:
-        circuit = start if isinstance(start, Circuit) else starting_circuit(Path(start))
+        circuit = start if isinstance(start, Circuit) else best_circuit(Path(start))
         start = align(circuit, spec.inputs, spec.outputs)
     options = dict(  # noqa: C408
         seed=seed, islands=islands, lut_size=lut_size, max_depth=max_depth, start=start,
@@ -74,10 +74,10 @@ def evolve(
     with ExitStack() as stack:
         folder = None if out is None else stack.enter_context(RunFolder(Path(out), spec, resume))
         if settings:
-            state = State(settings, (None,) * settings.islands)
+            state = State(settings, (None,) * settings.islands, (spec.timing, spec.scheme))
         elif folder:
             state = folder.resumed()
-            require_unchanged(spec, given, state.settings)
+            require_unchanged(spec, given, state)
             if (folder.path / SPEC).exists():  # Its name and its formula's structure count too.
                 spec = load_spec(folder.path / SPEC)
         if isinstance(spec, Table):
@@ -141,4 +141,13 @@ class _Run:
     def report(self, phase: Phase) -> None:
         state = self.state
         if self.progress:
-            self.progress(Progress(phase, state.seconds, state.epochs, state.moves, state.history))
+            self.progress(
+                Progress(
+                    phase,
+                    state.seconds,
+                    state.epochs,
+                    state.moves,
+                    state.history,
+                    state.settings.cellular,
+                )
+            )

@@ -12,6 +12,7 @@ from filelock import FileLock, Timeout
 
 from hwgp.circuit.circuit import Circuit
 from hwgp.circuit.file import FILE_NAME, load_circuit, save_circuit
+from hwgp.circuit.vector import is_vector
 from hwgp.circuit.vector_file import to_vector
 from hwgp.errors import InputError
 from hwgp.export.equations import explain
@@ -29,14 +30,17 @@ SPEC, START, CHECKPOINT, LOCK = "spec.json", "start.json", "checkpoint.json", ".
 _RESULT = Format("result", 1)
 
 
-def default_folder(table: Spec) -> Path:
-    """`runs/NAME`, or the first of `runs/NAME-2`, `runs/NAME-3` and so on that is free."""
-    name = portable(table.name)
-    paths = (Path("runs", name if number == 1 else f"{name}-{number}") for number in count(1))
+def default_folder(spec: Spec) -> Path:
+    return _unused(Path("runs"), portable(spec.name))
+
+
+def _unused(parent: Path, name: str) -> Path:
+    """`name`, or the first of `name-2`, `name-3` and so on that is free."""
+    paths = (parent / (name if number == 1 else f"{name}-{number}") for number in count(1))
     return next(path for path in paths if not path.exists())
 
 
-def starting_circuit(path: Path) -> Circuit:
+def best_circuit(path: Path) -> Circuit:
     """A stored circuit, or the best in a run's checkpoint if the run wrote none."""
     if (path / CHECKPOINT).exists() and not (path / FILE_NAME).exists():
         state, _ = checkpoint.load(path / CHECKPOINT)
@@ -111,15 +115,22 @@ class RunFolder:
         checkpoint.save(state, self._fingerprint, self.path / CHECKPOINT)
         self._worth_keeping |= bool(state.front)
 
+    def _rescue_edits(self) -> None:
+        """A resume writes the exports anew, so one that the user has changed is moved aside."""
+        if (self.path / FILE_NAME).exists():
+            for name, text in _exports(load_circuit(self.path)).items():
+                path = self.path / name
+                if path.exists() and path.read_bytes() != text.encode():
+                    path.rename(_unused(self.path, f"{name}.edited"))
+
     def publish(self, result: Result) -> None:
         """A circuit that misses the spec stays in the checkpoint, so none takes it for good."""
         circuit = result.circuit
         if result.met:
+            self._rescue_edits()
             save_circuit(circuit, self.path / FILE_NAME)
-            write_text(self.path / f"{module_name(circuit)}.v", to_verilog(circuit))
-            write_text(self.path / "equations.txt", explain(circuit))
-            if result.settings.cellular:
-                write_text(self.path / f"{module_name(circuit)}.vector", to_vector(circuit))
+            for name, text in _exports(circuit).items():
+                write_text(self.path / name, text)
         front = {
             self.path / "front" / f"depth-{other.depth}.json": other
             for other in result.front
@@ -133,6 +144,12 @@ class RunFolder:
                 beaten.unlink()
         write_text(self.path / "history.csv", _history(result))
         _RESULT.write(self.path / "result.json", result.summary())
+
+
+def _exports(circuit: Circuit) -> dict[str, str]:
+    name = module_name(circuit)
+    texts = {f"{name}.v": to_verilog(circuit), "equations.txt": explain(circuit)}
+    return texts | ({f"{name}.vector": to_vector(circuit)} if is_vector(circuit) else {})
 
 
 def _history(result: Result) -> str:

@@ -20,6 +20,7 @@ class Progress(NamedTuple):
     moves: int
     history: tuple[Improvement, ...]
     """Its last entry, if it has one, is the best circuit so far."""
+    cellular: bool
 
 
 @dataclass(frozen=True)

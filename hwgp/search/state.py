@@ -4,9 +4,11 @@ import math
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from hwgp.circuit.timing import Timing
 from hwgp.errors import InputError
 from hwgp.search.front import Front, Individual, best
 from hwgp.search.settings import Limits, Settings
+from hwgp.spec.scheme import Scheme
 
 # Without --time or --epochs: the epochs, over all islands, to wait for a better circuit.
 _PATIENCE_PER_LUT, _LEAST_PATIENCE, _MOST_PATIENCE = 4, 24, 500
@@ -41,6 +43,8 @@ class Event(NamedTuple):
 class State:
     settings: Settings
     islands: tuple[object, ...]
+    spec_options: tuple[Timing | None, Scheme | None]
+    """As the spec gave them, before the user's options."""
     front: Front = ()
     history: tuple[Improvement, ...] = ()
     events: tuple[Event, ...] = ()

@@ -8,6 +8,8 @@ from hwgp.circuit.timing import MAX_CYCLES
 from hwgp.errors import InputError
 from hwgp.spec.table import MAX_ROWS, Frame, Table, require_ports
 
+OWN_CYCLES = "traces set their own cycles, so --settle and --hold do not apply."
+
 
 @dataclass(frozen=True)
 class Traces:

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from hwgp.circuit.align import align
-from hwgp.circuit.circuit import Circuit
+from hwgp.circuit.circuit import FIRST_INPUT, Circuit
 from hwgp.circuit.reference import Ternary, evaluate, evaluate_ternary
 from hwgp.circuit.timing import Timing, overridden
 from hwgp.errors import InputError
 from hwgp.spec.table import Frame
-from hwgp.spec.traces import Spec, Traces
+from hwgp.spec.traces import OWN_CYCLES, Spec, Traces
 
 
 class Step(NamedTuple):
@@ -41,6 +41,13 @@ class Trial:
         self.circuit, self.spec = align(circuit, spec.inputs, spec.outputs), spec
         self.timing: Timing | None = None
         if isinstance(spec, Traces):
+            if settle is not None or hold is not None:
+                raise InputError(OWN_CYCLES)
+            registers = range(circuit.first_register, circuit.first_lut)
+            if not all(driver in registers or driver < FIRST_INPUT for driver in circuit.drivers):
+                raise InputError(
+                    "these traces are compared after a clock: outputs must be registers."
+                )
             self.frames = spec.cycles
         elif circuit.registers:
             own = circuit.timing and Timing(circuit.timing.settle, circuit.timing.hold)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from hwgp.circuit.circuit import Circuit
 from hwgp.circuit.ports import Port, by_port
+from hwgp.circuit.timing import Timing
 from hwgp.files import Document
 from hwgp.spec.table import Frame, describe, first_row, row_values, union
 from hwgp.spec.traces import Spec, Traces
@@ -20,6 +21,7 @@ class Failure(NamedTuple):
     """A case that a circuit gets wrong. Values are bit patterns if some bit is free or unknown."""
 
     inputs: dict[str, int]
+    """In a trace, those that were last clocked in."""
     port: str
     wanted: int | str
     actual: int | str
@@ -54,6 +56,8 @@ class Verdict:
     score: int
     """A point for each output bit that is right, in each cycle of each case that cares for it."""
     max_score: int
+    timing: Timing | None
+    """Of a circuit with registers, against a table."""
 
     @property
     def met(self) -> bool:
@@ -120,6 +124,7 @@ def judge(trial: Trial) -> Verdict:
         holdout=Holdout((spec.hidden & ~differ).bit_count(), hidden) if hidden else None,
         score=max_score - lost,
         max_score=max_score,
+        timing=trial.timing,
     )
 
 
@@ -134,7 +139,7 @@ def compare(trial: Trial, cycle: int, row: int, outputs: Bits) -> Failure | None
     for port, pairs in by_port(spec.outputs, zip(wanted_bits(frame, row), outputs, strict=True)):
         if any(want not in (None, bit) for want, bit in pairs):
             return Failure(
-                row_values(spec.inputs, frame.stimulus, row),
+                row_values(spec.inputs, trial.frames[max(cycle - 1, 0)].stimulus, row),
                 port.name,
                 *_values(port, *zip(*pairs, strict=True)),
                 cycle=cycle if len(trial.frames) > 1 else None,

@@ -11,7 +11,7 @@ from random import Random
 import numpy as np
 
 from hwgp.circuit.circuit import Lut
-from hwgp.circuit.vector import MAX_CELLS
+from hwgp.search.fabric import arrange
 from hwgp.search.front import Front, Genome, merge
 from hwgp.search.genetic.colony import Colony, Task
 from hwgp.search.genetic.workspace import Assessment, Workspace
@@ -90,7 +90,7 @@ class Epoch:
 
     def room(self, live: int) -> int:
         """Dead cells are where a vector drifts, so it gets twice as many as it has live ones."""
-        return min(max(3 * live, 16), MAX_CELLS - self.space.cases.inputs)
+        return min(max(3 * live, 16), self.space.most_cells)
 
     def adopt(self, netlist: Netlist) -> None:
         """Make the population copies of a netlist, with room to evolve."""
@@ -115,8 +115,14 @@ class Epoch:
         elif self.colony.kept is not None:
             whole = self.with_kept(leader)
             self.colony = replace(self.colony, kept=None, solved=())
-            self.adopt(whole)
-            self.pose(Task(), "F: merged the parts")
+            fits = (
+                len(arrange(whole, self.space.first, self.space.cellular)) <= self.space.most_cells
+            )
+            if fits:
+                self.adopt(whole)
+            self.pose(
+                Task(), "F: merged the parts" if fits else "F: the parts are too long to merge"
+            )
         else:
             self.pose(Task(), "B: all outputs")
 
@@ -167,7 +173,7 @@ class Epoch:
         if 0 < len(solved) < self.outputs:
             self.colony = replace(self.colony, kept=pack(whole), solved=tuple(sorted(solved)))
         cells, champion = self.cells, self.front[-1]
-        # A short vector is likelier to hold a smaller solution, and has no room to memorise traces.
+        # A short vector is likelier to hold a smaller solution, and cannot memorise traces.
         if not champion.misses or not self.space.cases.held:
             ratio = self.room(champion.luts) / self.outputs
             cells = round(self.outputs * max(ratio, 1) ** self.random.random())
@@ -175,7 +181,7 @@ class Epoch:
         self.pose(Task(), f"F: outputs {_listed(self.unsolved)} apart")
 
     def with_kept(self, leader: Assessment) -> Netlist:
-        """One netlist, with the outputs set aside from their vector and the rest from the leader."""
+        """One netlist: the outputs set aside from their vector, and the rest from the leader."""
         own, first = self.netlist(leader.individual.genome), self.space.first
         if self.colony.kept is None:
             return own

@@ -8,7 +8,7 @@ import numpy as np
 from hwgp.circuit.circuit import FIRST_INPUT, Lut
 from hwgp.circuit.ports import width
 from hwgp.circuit.timing import MAX_CYCLES
-from hwgp.circuit.vector import link
+from hwgp.circuit.vector import MAX_CELLS, link
 from hwgp.search.fabric import arrange
 from hwgp.search.front import Individual
 from hwgp.search.genetic.colony import Task
@@ -62,6 +62,7 @@ class Workspace(Job):
     def __init__(self, cases: Cases, settings: Settings) -> None:
         super().__init__(POOL)
         self.cases, self.cellular, self.first = cases, settings.cellular, FIRST_INPUT + cases.inputs
+        self.most_cells = (settings.cells or MAX_CELLS) - cases.inputs
         self.scheme = settings.scheme or Scheme()
         self._words = allocate(CASES + len(cases.words), cases.blocks)
         self._words[CASES:] = cases.words

@@ -39,7 +39,7 @@ def read_fdf(path: Path) -> Spec:
     """A table with its timing, if every case holds its inputs for the same time; else traces."""
     records = _records(read_bytes(path))
     x = _port("x", union(record.input_mask for record in records))
-    y = _port("y", union(record.output_mask for record in records))
+    y = _port("y", union(record.output_mask for record in records if record.repeats))
     require_ports([x], [y])
     cases: list[list[_Record]] = []
     for record in records:
@@ -79,17 +79,19 @@ def _records(data: bytes) -> list[_Record]:
 
 def _port(name: str, mask: int) -> Port:
     if not mask:
-        raise InputError(f"no record's mask has any bit of {name}.")
+        raise InputError(f"no record sets or compares any bit of {name}. Check masks and repeats.")
     return Port(name, mask.bit_length() - 1, (mask & -mask).bit_length() - 1)
 
 
 def _held(case: list[_Record]) -> Timing | None:
     """The timing of a case that settles, and perhaps then holds, with nothing else changing."""
     first, *rest = case
-    same = first._replace(reset=False, clocks=1)
-    if first.repeats == 1 and all(
-        same._replace(number=r.number, repeats=r.repeats) == r for r in rest
-    ):
+    unchanged = all(
+        (r.clocks, r.output_mask, r.outputs) == (1, first.output_mask, first.outputs)
+        and r.inputs == first.inputs & r.input_mask
+        for r in rest
+    )
+    if first.repeats == 1 and unchanged:
         return Timing(first.clocks, sum(record.repeats for record in rest), reset_each_case=True)
     return None
 
@@ -116,14 +118,20 @@ def _traces(name: str, x: Port, y: Port, cases: list[list[_Record]]) -> Traces:
             f"{_MAX_SAMPLES:,} for the longest times their number."
         )
     stimulus, wanted, cared = (np.zeros((cycles, len(cases)), object) for _ in range(3))
+    # Outputs follow from the inputs of earlier cycles. Each such history gets a number.
+    histories: dict[tuple[int, int], int] = {}
+    demands: dict[int, list[_Record]] = {}
     for row, case in enumerate(cases):
-        cycle = 0
+        cycle = history = 0
         for record in case:
             stimulus[cycle:, row] = stimulus[cycle, row] & ~record.input_mask | record.inputs
             for _ in range(record.repeats):
-                cycle += record.clocks
-                if (wanted[cycle, row] ^ record.outputs) & cared[cycle, row] & record.output_mask:
-                    raise InputError(f"record {record.number} wants two values in one cycle.")
+                for _ in range(record.clocks):
+                    history = histories.setdefault(
+                        (history, stimulus[cycle, row]), len(histories) + 1
+                    )
+                    cycle += 1
+                _demand(demands.setdefault(history, []), record, cycle)
                 wanted[cycle, row] |= record.outputs
                 cared[cycle, row] |= record.output_mask
     frames = (
@@ -133,3 +141,17 @@ def _traces(name: str, x: Port, y: Port, cases: list[list[_Record]]) -> Traces:
         for sides in zip(stimulus, wanted, cared, strict=True)
     )
     return Traces(name, (x,), (y,), len(cases), tuple(frames))
+
+
+def _demand(earlier: list[_Record], record: _Record, cycle: int) -> None:
+    """Add a record to those that compare after the same inputs, unless it cannot be met."""
+    if cycle == 0 and record.outputs:
+        raise InputError(f"record {record.number} wants a 1 with no clock since the reset.")
+    for other in earlier:
+        if (other.outputs ^ record.outputs) & other.output_mask & record.output_mask:
+            raise InputError(
+                f"records {other.number} and {record.number} want different outputs after the "
+                "same inputs."
+            )
+    if record.output_mask & ~union(other.output_mask for other in earlier):
+        earlier.append(record)

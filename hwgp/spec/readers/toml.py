@@ -9,7 +9,7 @@ from typing import TypeVar
 import numpy as np
 
 from hwgp.circuit.ports import Port, require_name, width
-from hwgp.circuit.timing import Timing
+from hwgp.circuit.timing import TIMING_KEYS, Timing
 from hwgp.errors import InputError
 from hwgp.files import reading
 from hwgp.spec import formula
@@ -123,7 +123,7 @@ class _Reader(TomlSource):
             return None
         with self.at("timing"):
             timing = self.get("timing", dict, {})
-            if "settle" not in timing or timing.keys() - {"settle", "hold", "reset_each_case"}:
+            if "settle" not in timing or timing.keys() - TIMING_KEYS:
                 raise InputError("timing takes settle, and perhaps hold and reset_each_case.")
             return Timing(**timing)
 

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from hwgp.circuit.circuit import FIRST_INPUT
 from hwgp.circuit.vector import LINK_BITS, MAX_CELLS, link
-from hwgp.search.kernels.compiler import inline
+from hwgp.search.kernels.compiler import inline, wide
 from hwgp.spec.scheme import MAX_POPULATION
 from hwgp.spec.table import MAX_OUTPUTS
 
@@ -110,7 +110,8 @@ def span(pool: Pool, signal: int) -> int:
 @inline
 def target(pool: Pool, vector: Vector, signal: int, index: int) -> int:
     place, cells = signal - FIRST_INPUT + link_of(vector[signal], index), span(pool, signal)
-    return FIRST_INPUT + (place if 0 <= place < cells else place % cells)
+    # Unsigned, since a signed remainder branches, and random links would make that unpredictable.
+    return FIRST_INPUT + wide(np.uint64(place + MAX_CELLS * cells) % np.uint64(cells))
 
 
 @inline

@@ -53,6 +53,30 @@ def trace(pool: Pool, vector: Vector, roots: int) -> None:
 
 
 @step
+def gather(pool: Pool, vector: Vector, roots: int) -> None:
+    """As `trace` on the cellular fabric, but with no order or levels, and so no branches."""
+    pool.stamp += 2
+    count, done = roots, 0
+    for index in range(roots):
+        pool.live[index] = pool.stack[index]
+        pool.seen[pool.stack[index]] = pool.stamp
+    while done < count:
+        signal, fanin = wide(pool.live[done & 0xFFFF]), 0
+        for index in range(2):
+            source = (
+                target(pool, vector, signal, index) * depends(vector[signal] & 0xFF, index) & 0xFFFF
+            )
+            fanin |= source << PIN_BITS * index
+            pool.live[count & 0xFFFF] = source
+            count += (source >= pool.first) & (pool.seen[source] < pool.stamp)
+            pool.seen[source] = pool.stamp
+        pool.fanin[signal] = fanin
+        done += 1
+    pool.count = count
+    pool.work += 5 * count
+
+
+@step
 def settled_misses(pool: Pool, values: Blocks, vector: Vector) -> int:
     """With held inputs, a cell that no loop feeds is final after as many cycles as its level.
 
@@ -93,9 +117,10 @@ def line_up(pool: Pool, vector: Vector) -> int:
         signal, slot = wide(pool.live[min(index, pool.count - 1)]), base + index
         pool.sources[2 * slot] = pool.slot[pin(pool.fanin[signal], 0)]
         pool.sources[2 * slot + 1] = pool.slot[pin(pool.fanin[signal], 1)]
+        column = pool.terms[(slot >> 2 << 5) + (slot & 3) & 0xFFFF :]
+        terms = TERMS[vector[signal] & 0xFF]
         for term in range(8):
-            place = (slot >> 2 << 5) + WORDS * term + (slot & 3) & 0xFFFF
-            pool.terms[place] = TERMS[vector[signal] & 0xFF, term]
+            column[WORDS * term] = terms[term]
     pool.work += 4 * pool.count
     return int(base)
 
@@ -172,14 +197,18 @@ def clocked_misses(pool: Pool, values: Blocks, vector: Vector, most: int) -> int
 @step
 def score(pool: Pool, values: Blocks, vector: Vector, bound: int) -> int:
     """The vector's cost if that is at most `bound`, and otherwise some higher number."""
-    roots = deepest = 0
+    roots = 0
     for output in range(pool.outputs):
         pool.stack[roots] = output_cell(pool, output)
         roots += pool.active[output]
-    trace(pool, vector, roots)
-    for index in range(pool.count):
-        deepest = max(deepest, wide(pool.level[pool.live[index]]))
-    if pool.held and (deepest <= pool.settle or not pool.from_reset):
+    settles = pool.held and not (pool.from_reset and pool.feedback > 0)
+    if settles:
+        trace(pool, vector, roots)
+        for index in range(pool.count if pool.from_reset else 0):
+            settles &= pool.level[pool.live[index]] <= pool.settle
+    else:
+        gather(pool, vector, roots)
+    if settles:
         misses = settled_misses(pool, values, vector)
     else:
         misses = clocked_misses(pool, values, vector, bound // MISS)
