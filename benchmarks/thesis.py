@@ -94,9 +94,7 @@ def schemes() -> None:
     header("Scheme", "Seconds")
     for choices in variants:
         scheme = hwgp.Scheme(**choices)
-        runs = [
-            t for name in TASKS[1:3] for t in times(name, 2, scheme=scheme, reset_each_case=True)
-        ]
+        runs = times("times_three", 2, range(20), scheme=scheme, reset_each_case=True)
         label = ", ".join(f"{key} = {value!r}" for key, value in choices.items()) or "default"
         row(label, statistics.geometric_mean(min(seconds, 4) for seconds in runs))
 

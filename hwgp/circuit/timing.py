@@ -27,6 +27,9 @@ class Timing:
         if type(self.reset_each_case) is not bool:
             raise InputError("reset_each_case must be true or false.")
 
+    def from_any_state(self) -> "Timing":
+        return Timing(self.settle, self.hold)
+
 
 def overridden(
     timing: Timing | None, settle: int | None, hold: int | None, reset_each_case: bool

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from hwgp.circuit.ports import width
-from hwgp.circuit.timing import TIMING_KEYS, Timing, overridden
+from hwgp.circuit.timing import TIMING_KEYS, overridden
 from hwgp.errors import InputError
 from hwgp.search.settings import Settings
 from hwgp.search.state import State
@@ -14,54 +14,54 @@ from hwgp.spec.traces import OWN_CYCLES, Spec, Traces
 
 def configure(spec: Spec, given: dict[str, Any]) -> Settings:
     """`given` holds only the options that the user set. They override the spec's."""
-    options = dict(given)
-    scheme = options.setdefault("scheme", spec.scheme)
-    if preset := options.pop("preset", None):
-        if preset != "thesis":
-            raise InputError(f"the only preset is thesis, not {preset!r}.")
-        population = scheme.population if scheme and scheme.population > 1 else THESIS.population
-        if scheme and scheme not in (
-            Scheme(scheme.population),
-            replace(THESIS, population=population),
-        ):
-            raise InputError("--preset thesis fixes every genetic choice but the population.")
-        options["scheme"] = scheme = replace(THESIS, population=population)
-        options = {"islands": 8, "reset_each_case": True} | options
-
-    traces, start = isinstance(spec, Traces), options.get("start")
-    clocked = (
-        traces
-        or bool(spec.timing and spec.timing.reset_each_case)
-        or bool(start and start.registers)
-    )
+    options = _with_method(spec, _with_preset(spec, given))
+    start = options.get("start")
     asks = [name for name in (*TIMING_KEYS, "cells") if name in options]
-    options.setdefault("fabric", "cellular" if clocked or asks else "lut")
-    options.setdefault("method", "genetic" if traces or scheme else "guided")
-    timing = [options.pop(name, None) for name in TIMING_KEYS]
-    if options["method"] == "genetic":
-        options["scheme"] = scheme or Scheme()
-    elif preset or "scheme" in given or traces:
-        raise InputError("a preset, a scheme and traces all need --method genetic.")
-    else:
-        options["scheme"] = None
-
-    if options["fabric"] != "cellular":
-        if asks or traces or (options["scheme"] and options["scheme"].selection == "thesis"):
-            what = f"{_flag(asks[0])} needs" if asks and not preset else "this search needs"
-            raise InputError(f"{what} --fabric cellular.")
+    genalg = options["scheme"] is not None and options["scheme"].selection == "thesis"
+    needs_cells = bool(asks) or genalg or isinstance(spec, Traces)
+    suggested = (spec.timing and spec.timing.reset_each_case) or (start and start.registers)
+    if (
+        options.setdefault("fabric", "cellular" if needs_cells or suggested else "lut")
+        != "cellular"
+    ):
+        if needs_cells:
+            what = _flag(asks[0]) if asks and not genalg else "this search"
+            raise InputError(f"{what} needs --fabric cellular.")
         return Settings(**options)
+
     for name in options.keys() & {"lut_size", "max_depth"}:
-        raise InputError(
-            f"{_flag(name)} is for the LUT fabric. Cells are LUT3s, timed by --settle."
-        )
-    if traces and set(given) & {"settle", "hold"}:
+        raise InputError(f"{_flag(name)} is for the LUT fabric. Cells are timed by --settle.")
+    settle, hold, reset_each_case = (options.pop(name, None) for name in TIMING_KEYS)
+    if not isinstance(spec, Traces):
+        own = start and start.timing and start.timing.from_any_state()
+        options["timing"] = overridden(spec.timing or own, settle, hold, bool(reset_each_case))
+    elif settle is not None or hold is not None:
         raise InputError(OWN_CYCLES)
-    if not traces:
-        own = start and start.timing and Timing(start.timing.settle, start.timing.hold)
-        options["timing"] = overridden(spec.timing or own, timing[0], timing[1], bool(timing[2]))
     settings = Settings(**options)
     _require_room(spec, settings)
     return settings
+
+
+def _with_preset(spec: Spec, given: dict[str, Any]) -> dict[str, Any]:
+    options = dict(given)
+    if not (preset := options.pop("preset", None)):
+        return options
+    if preset != "thesis":
+        raise InputError(f"the only preset is thesis, not {preset!r}.")
+    asked = options.get("scheme") or spec.scheme or Scheme()
+    scheme = replace(THESIS, population=asked.population) if asked.population > 1 else THESIS
+    if asked not in (scheme, Scheme(asked.population)):
+        raise InputError("--preset thesis fixes every genetic choice but the population.")
+    return {"islands": 8, "reset_each_case": True} | options | {"scheme": scheme}
+
+
+def _with_method(spec: Spec, options: dict[str, Any]) -> dict[str, Any]:
+    needs_genetic = "scheme" in options or isinstance(spec, Traces)
+    method = options.get("method", "genetic" if needs_genetic or spec.scheme else "guided")
+    if method != "genetic" and needs_genetic:
+        raise InputError("a preset, a scheme and traces all need --method genetic.")
+    scheme = options.get("scheme") or spec.scheme or Scheme()
+    return options | {"method": method, "scheme": scheme if method == "genetic" else None}
 
 
 def _require_room(spec: Spec, settings: Settings) -> None:

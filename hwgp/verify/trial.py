@@ -50,7 +50,7 @@ class Trial:
                 )
             self.frames = spec.cycles
         elif circuit.registers:
-            own = circuit.timing and Timing(circuit.timing.settle, circuit.timing.hold)
+            own = circuit.timing and circuit.timing.from_any_state()
             self.timing = overridden(spec.timing or own, settle, hold, reset_each_case)
             if self.timing is None:
                 raise InputError("this circuit has registers. Say when it must be right: --settle.")
