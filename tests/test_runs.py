@@ -153,3 +153,11 @@ def test_a_version_1_run_resumes(tmp_path):
     assert result.met
     assert result.circuit.size <= before["front"][-1]["Individual"]["luts"]
     assert result.settings.start.name == "multiplier"
+
+
+def test_a_version_1_genetic_run_resumes(tmp_path):
+    run = shutil.copytree(ROOT / "tests/stored/genetic-run-1", tmp_path / "run")
+    before = stored(run, "checkpoint.json")
+    result = hwgp.evolve(run / "spec.json", out=run, resume=True, epochs=before["epochs"] + 2)
+    assert result.verdict.score >= 4608 - before["front"][-1]["Individual"]["misses"]
+    assert len(result.events) >= len(before["events"]) > 0
