@@ -15,14 +15,17 @@ if TYPE_CHECKING:
     from hwgp.hardware.component import Component
     from hwgp.search.evolve import evolve
     from hwgp.search.result import Interrupted, Progress, Result
+    from hwgp.spec.machine import Machine
     from hwgp.spec.readers import load_spec
+    from hwgp.spec.reference import Reference
     from hwgp.spec.scheme import Scheme
     from hwgp.spec.table import Table
     from hwgp.spec.traces import Traces
+    from hwgp.verify.check import check
     from hwgp.verify.step_view import step_view
-    from hwgp.verify.verdict import Verdict, check
+    from hwgp.verify.verdict import Verdict
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "Circuit",
@@ -31,8 +34,10 @@ __all__ = [
     "InputError",
     "Interrupted",
     "Lut",
+    "Machine",
     "Port",
     "Progress",
+    "Reference",
     "Register",
     "Result",
     "Scheme",
@@ -64,12 +69,15 @@ _HOMES = {
     "hardware.component": ("Component",),
     "search.evolve": ("evolve",),
     "search.result": ("Interrupted", "Progress", "Result"),
+    "spec.machine": ("Machine",),
     "spec.readers": ("load_spec",),
+    "spec.reference": ("Reference",),
     "spec.scheme": ("Scheme",),
     "spec.table": ("Table",),
     "spec.traces": ("Traces",),
+    "verify.check": ("check",),
     "verify.step_view": ("step_view",),
-    "verify.verdict": ("Verdict", "check"),
+    "verify.verdict": ("Verdict",),
 }
 
 if not TYPE_CHECKING:

@@ -27,13 +27,15 @@ class TomlSource:
         """Place the errors raised inside at a key, or at a key within it."""
         return reading(self.path, self._text.count("\n", 0, self._find(*keys)) + 1)
 
-    def item_lines(self, key: str, items: int) -> list[int]:
+    def item_lines(self, keys: tuple[str, ...], items: int) -> list[int]:
         """The line on which each item of an array begins."""
-        start = self._find(key)
-        starts = [m.start() for m in re.finditer(rf"\[\[\s*{key}\s*\]\]", self._text)]
+        start, path = self._find(*keys), r"\W+".join(map(re.escape, keys))
+        starts = [m.start() for m in re.finditer(rf"\[\[\s*{path}\s*\]\]", self._text)]
         depth, expecting = 0, False
         for token in () if starts else _TOKEN.finditer(self._text, start):
-            if len(starts) == items or token[0].startswith("#"):
+            if len(starts) == items or (starts and not depth):
+                break
+            if token[0].startswith("#"):
                 continue
             if expecting:
                 starts.append(token.start())

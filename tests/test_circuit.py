@@ -110,7 +110,7 @@ def test_version_1_opens_whole():
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        ({"version": 2}, "version 2.*Upgrade"),
+        ({"version": 9}, "version 9.*Upgrade"),
         ({"format": "other"}, "not an hwgp circuit"),
         ({"luts": [{"fanin": [2, 3]}]}, "'table' is missing"),
         ({"luts": 7}, "damaged"),

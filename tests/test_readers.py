@@ -165,7 +165,6 @@ def test_the_fingerprint_ignores_the_format(read):
         ("csv", "a,,y\n0,,maybe\n", 2, "'maybe'"),
         ("csv", "0,0\n1,1\n", 1, "name the columns"),
         ("csv", "a,a,,y\n0,0,,1\n", 1, "two ports"),
-        ("csv", "cycle,a,,y\n0,0,,1\n", 1, "trace"),
         ("csv", "a[64:0],,y\n0,,1\n", 1, "too many inputs"),
         ("csv", b"a,,y\n0,,1\n\xff", 3, "UTF-8"),
         ("toml", PORTS + "formula = { y = }", 3, "not valid TOML"),

@@ -1,17 +1,21 @@
 """Building circuits with nothing redundant in them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
-from hwgp.circuit.circuit import MAX_LUT_SIZE, Circuit, Lut
+from hwgp.circuit.circuit import FIRST_INPUT, MAX_LUT_SIZE, Circuit, Lut, Register
 
 Literal: TypeAlias = int  # Twice a signal, plus one if it is inverted.
 
 FALSE, TRUE = 0, 1
 AND, OR, XOR, XOR3, MAJORITY = 0b1000, 0b1110, 0b0110, 0b10010110, 0b11101000
 MUX = 0b11011000  # Of (select, if high, if low).
+
+
+def literals(signals: Iterable[int]) -> list[Literal]:
+    return [signal if signal < FIRST_INPUT else 2 * signal for signal in signals]
 
 
 class Builder:
@@ -45,6 +49,24 @@ class Builder:
             return self.lut(MUX, select, self.lut(high_table, *rest), low)
         change = self.lut(low_table ^ high_table, *rest)
         return self.lut(XOR, low, self.lut(AND, select, change))
+
+    def copy(self, circuit: Circuit, sources: Iterable[Literal]) -> list[Literal]:
+        """The literal of each of a circuit's signals, given those of its inputs and registers."""
+        signals = [FALSE, TRUE, *sources]
+        for fanin, table in circuit.luts:
+            signals.append(self.lut(table, *(signals[source] for source in fanin)))
+        return signals
+
+    def logic(self, sinks: Sequence[Literal], registers: Sequence[Register]) -> dict[str, Any]:
+        """The fields of a circuit whose outputs and then whose `registers` take `sinks`."""
+        luts, signals = self.finish(sinks)
+        outputs = len(sinks) - len(registers)
+        fed = zip(registers, signals[outputs:], strict=True)
+        return {
+            "luts": luts,
+            "drivers": signals[:outputs],
+            "registers": tuple(register._replace(source=source) for register, source in fed),
+        }
 
     def finish(self, sinks: Sequence[Literal]) -> tuple[tuple[Lut, ...], tuple[int, ...]]:
         """The LUTs that `sinks` need, and the signal for each sink."""
@@ -82,16 +104,9 @@ class Builder:
 def tidy(circuit: Circuit, lut_size: int = MAX_LUT_SIZE) -> Circuit:
     """The same behaviour, without dead, doubled or trivial LUTs, and none wider than `lut_size`."""
     builder = Builder(circuit.first_lut, lut_size)
-    literals = [FALSE, TRUE, *range(4, 2 * circuit.first_lut, 2)]
-    for fanin, table in circuit.luts:
-        literals.append(builder.lut(table, *(literals[source] for source in fanin)))
-    luts, sinks = builder.finish([literals[signal] for signal in circuit.sinks])
-    outputs = len(circuit.drivers)
-    registers = tuple(
-        register._replace(source=source)
-        for register, source in zip(circuit.registers, sinks[outputs:], strict=True)
-    )
-    return replace(circuit, luts=luts, drivers=sinks[:outputs], registers=registers)
+    signals = builder.copy(circuit, literals(range(FIRST_INPUT, circuit.first_lut)))
+    sinks = [signals[signal] for signal in circuit.sinks]
+    return replace(circuit, **builder.logic(sinks, circuit.registers))
 
 
 @cache

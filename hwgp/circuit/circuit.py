@@ -1,10 +1,11 @@
 """The value that every search returns, and every checker and exporter takes."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from hwgp.circuit.ports import Port, require_distinct, require_name, width
+from hwgp.circuit.ports import Port, require_distinct, require_name, unused_name, width
 from hwgp.circuit.timing import Timing
 from hwgp.errors import InputError
 
@@ -70,6 +71,12 @@ class ClockDomain:
         if type(self.active_high) is not bool or type(self.synchronous) is not bool:
             raise InputError("`active_high` and `synchronous` must be true or false.")
 
+    @classmethod
+    def beside(cls, ports: Iterable[Port]) -> "ClockDomain":
+        """The usual clock and reset, renamed if a port has their name."""
+        taken = {port.name for port in ports}
+        return cls(unused_name(cls.clock, taken), unused_name("rst", taken))
+
     @property
     def pins(self) -> list[str]:
         return [self.clock] if self.reset is None else [self.clock, self.reset]
@@ -93,6 +100,12 @@ class Circuit:
     domain: ClockDomain = field(default=ClockDomain(), repr=False)
     timing: Timing | None = field(default=None, repr=False)
     """When it shows the outputs of the table that it was made for, if it has registers."""
+    order: tuple[str, ...] = field(default=(), repr=False)
+    """If it stands in for a module: all of that module's ports, in their order."""
+    register_names: tuple[str, ...] = field(default=(), repr=False)
+    """What that module calls each register."""
+    states: tuple[tuple[str, int], ...] = field(default=(), repr=False)
+    """If it was made for a state machine: each state's code, register 0 lowest."""
 
     def __post_init__(self) -> None:
         require_name(self.name)
@@ -113,6 +126,18 @@ class Circuit:
                 raise InputError(f"there is no signal {signal!r}; the last is {signals - 1}.")
         for register in self.registers:
             self._validate(register)
+        self._validate_names()
+
+    def _validate_names(self) -> None:
+        pins = self.clock_pins + [port.name for port in self.inputs + self.outputs]
+        if self.order and sorted(self.order) != sorted(pins):
+            raise InputError(f"`order` must list each of {', '.join(pins)} once.")
+        if len(self.register_names) not in (0, len(self.registers)):
+            raise InputError("either every register has a name, or none has.")
+        for name in (*self.register_names, *(name for name, _ in self.states)):
+            require_name(name)
+        if not all(_below(code, 1 << len(self.registers)) for _, code in self.states):
+            raise InputError("a state's code must have a bit for each register.")
 
     def _validate(self, register: Register) -> None:
         _, power_up, reset = register
@@ -133,8 +158,9 @@ class Circuit:
 
     @property
     def clock_pins(self) -> list[str]:
-        """The names of the clock and reset, which a circuit has only if it has registers."""
-        return self.domain.pins if self.registers else []
+        """The clock and reset, if there are registers or if the module that it replaces had."""
+        ports = {port.name for port in self.inputs + self.outputs}
+        return self.domain.pins if self.registers or {*self.order} - ports else []
 
     @property
     def sinks(self) -> tuple[int, ...]:

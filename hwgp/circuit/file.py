@@ -11,7 +11,7 @@ from hwgp.errors import InputError
 from hwgp.files import Document, Format, PathLike, read_text
 
 FILE_NAME = "circuit.json"
-_FORMAT = Format("circuit", 1)
+_FORMAT = Format("circuit", 2)
 
 
 def load_circuit(path: PathLike) -> Circuit:
@@ -44,6 +44,9 @@ def encode(circuit: Circuit) -> Document:
         "registers": [register._asdict() for register in circuit.registers],
         "luts": [lut._asdict() for lut in circuit.luts],
         "drivers": circuit.drivers,
+        "order": circuit.order,
+        "register_names": circuit.register_names,
+        "states": dict(circuit.states),
     }
 
 
@@ -57,4 +60,8 @@ def decode(document: Document) -> Circuit:
         registers=tuple(Register(**register) for register in document["registers"]),
         domain=ClockDomain(**document["domain"]),
         timing=document["timing"] and Timing(**document["timing"]),
+        # Version 1 has none of these.
+        order=tuple(document.get("order", ())),
+        register_names=tuple(document.get("register_names", ())),
+        states=tuple(dict(document.get("states", {})).items()),
     )

@@ -6,7 +6,7 @@ As a circuit, cell n is signal n + 2. The first cells are the inputs, and the re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from hwgp.circuit.circuit import FIRST_INPUT, Circuit, Lut, Register
+from hwgp.circuit.circuit import FIRST_INPUT, Circuit, ClockDomain, Lut, Register
 from hwgp.circuit.ports import Port, width
 from hwgp.circuit.timing import Timing
 from hwgp.errors import InputError
@@ -65,13 +65,15 @@ def from_cells(
     )
     registers = tuple(Register(FIRST_INPUT + length + index) for index in range(len(luts)))
     drivers = tuple(FIRST_INPUT + cell for cell in output_cells)
-    return Circuit(name, inputs, outputs, luts, drivers, registers, timing=timing)
+    domain = ClockDomain.beside(inputs + outputs)
+    return Circuit(name, inputs, outputs, luts, drivers, registers, domain, timing)
 
 
 def is_vector(circuit: Circuit) -> bool:
     cells = range(FIRST_INPUT, circuit.first_lut)
     return (
         0 < len(circuit.registers) == circuit.size
+        and not (circuit.order or circuit.states)
         and len(cells) <= MAX_CELLS
         and all(driver in cells for driver in circuit.drivers)
         and all(

@@ -73,7 +73,7 @@ def _decode(source: TomlSource) -> Circuit:
             raise InputError(f"{key} is not a key of a vector file.")
     cells = []
     for item, line in zip(
-        document["cells"], source.item_lines("cells", len(document["cells"])), strict=True
+        document["cells"], source.item_lines(("cells",), len(document["cells"])), strict=True
     ):
         with reading(source.path, line):
             cells.append(_cell(item))

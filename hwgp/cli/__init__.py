@@ -3,6 +3,7 @@
 Commands reach the rest through `hwgp`'s lazy names, so that `--help` loads none of it.
 """
 
+import logging
 import sys
 
 import click
@@ -30,6 +31,9 @@ def commands() -> None:
 
 def main() -> None:
     interrupt_on_signals()
+    notices = logging.getLogger("hwgp")
+    notices.addHandler(logging.StreamHandler())
+    notices.setLevel(logging.INFO)
     try:
         sys.exit(commands(prog_name="hwgp", standalone_mode=False))
     except click.ClickException as error:

@@ -1,19 +1,16 @@
 import shlex
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 import hwgp
 from hwgp.cli import options
 from hwgp.cli.status import Status
-from hwgp.cli.words import spec_line, verdict_lines
+from hwgp.cli.words import held_back_lines, spec_line, verdict_lines
 from hwgp.files import dumps
 from hwgp.words import count
-
-if TYPE_CHECKING:
-    from hwgp.spec.readers.listing import Unlisted
 
 
 @click.command()
@@ -29,31 +26,30 @@ if TYPE_CHECKING:
 @click.option("--cells", type=int, metavar="N", help="The most cells of a vector, inputs included.")
 @click.option("--method", type=click.Choice(["guided", "genetic"]), help="[guided, for a table]")
 @click.option("--preset", type=click.Choice(["thesis"]), help="The thesis's own algorithm.")
+@click.option("--recover", is_flag=True, help="Make every unused state code lead back.")
 @click.option("--from", "start", type=options.PATH, metavar="CIRCUIT", help="Start from a circuit.")
 @click.option("--resume", is_flag=True, help="Go on with the run in DIR.")
 @click.option("--seed", type=int, metavar="N", help="Seed of the search. [0]")
 @click.option("--islands", type=int, metavar="N", help="Searches side by side. [cores, 2 or more]")
 @click.option("--jobs", type=int, metavar="N", help="Threads; never changes the result. [cores]")
-@options.unlisted
-@options.outputs
+@options.reading
 @options.as_json
 def evolve(
     spec: Path,
     out: Path | None,
-    unlisted: "Unlisted | None",
-    outputs: list[str],
     as_json: bool,
     **search: Any,
 ) -> Status:
     """Evolve a circuit for a spec, check it, and write a run folder.
 
-    SPEC is a .toml, .csv, .pla, .truth or .fdf file. Without --time or --epochs, the search ends
-    when it stops improving. Ctrl-C saves the best circuit so far.
+    SPEC is a table, a formula, traces, a state machine or a design: .toml, .csv, .pla, .truth,
+    .vcd, .kiss2, .v, .sv, .blif or .fdf. Without --time or --epochs, the search ends when it stops
+    improving. Ctrl-C saves the best circuit so far.
     """
     from hwgp.cli.progress import display
     from hwgp.search.folder import SPEC, default_folder
 
-    table = hwgp.load_spec(spec, unlisted=unlisted, outputs=outputs)
+    table = options.load_spec(spec, search)
     if out is None and not search["resume"]:
         out = default_folder(table)
     click.echo(spec_line(table), err=True)
@@ -76,7 +72,8 @@ def _print(result: "hwgp.Result", as_json: bool) -> None:
 
 def _lines(result: "hwgp.Result") -> Iterator[str]:
     circuit, settings = result.circuit, result.settings
-    size = f"{count(circuit.size, f'LUT{settings.lut_size}')}, depth {circuit.depth}"
+    registers = f", {count(len(circuit.registers), 'register')}" * bool(circuit.registers)
+    size = f"{count(circuit.size, f'LUT{settings.lut_size}')}{registers}, depth {circuit.depth}"
     if settings.cellular:
         size = f"{count(circuit.size, 'cell')} besides the inputs"
     rounds = (
@@ -97,8 +94,11 @@ def _lines(result: "hwgp.Result") -> Iterator[str]:
         return
     yield f"{size} ({effort})."
     yield from verdict_lines(result.verdict)
+    if result.held_back:
+        yield from held_back_lines(result.held_back)
     if result.amaranth_rows:
-        yield f"Amaranth's simulator agrees on {count(result.amaranth_rows, 'row')}."
+        unit = "row" if result.verdict.unit == "row" else "trace"
+        yield f"Amaranth's simulator agrees on {count(result.amaranth_rows, unit)}."
     if shallower := [other for other in result.front if other.depth < circuit.depth]:
         shown = shallower[:: -(-len(shallower) // 5)]
         yield "Shallower: " + ", ".join(f"{c.size:,} at depth {c.depth}" for c in shown) + "."

@@ -2,9 +2,14 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
+
+import hwgp
+
+if TYPE_CHECKING:
+    from hwgp.spec.kinds import Spec
 
 F = TypeVar("F", bound=Callable[..., Any])
 PATH = click.Path(path_type=Path)
@@ -15,14 +20,32 @@ def _names(_: click.Context, __: click.Parameter, text: str | None) -> list[str]
 
 
 circuit = click.argument("circuit", type=PATH)
-unlisted = click.option(
-    "--unlisted",
-    type=click.Choice(["free", "zero"]),
-    help="What a table wants for the inputs that it leaves out.",
-)
-outputs = click.option(
-    "--outputs", metavar="NAME,NAME", callback=_names, help="The output columns of a CSV table."
-)
+_READING: dict[str, dict[str, Any]] = {
+    "unlisted": {
+        "type": click.Choice(["free", "zero"]),
+        "help": "What a table wants for the inputs that it leaves out.",
+    },
+    "outputs": {
+        "metavar": "NAME,NAME",
+        "callback": _names,
+        "help": "The outputs of a CSV or VCD file.",
+    },
+    "inputs": {"metavar": "NAME,NAME", "callback": _names, "help": "The inputs of a VCD file."},
+    "clock": {"metavar": "NAME", "help": "The clock of a VCD file."},
+    "reset": {"metavar": "NAME[=0]", "help": "The reset of a VCD file; =0 if it is active low."},
+    "top": {"metavar": "MODULE", "help": "The top module of a Verilog or BLIF spec."},
+}
+
+
+def reading(command: F) -> F:
+    """The options that `load_spec` takes from those of a command."""
+    for name, details in reversed(_READING.items()):
+        command = click.option(f"--{name}", **details)(command)
+    return command
+
+
+def load_spec(path: Path, options: dict[str, Any]) -> "Spec":
+    return hwgp.load_spec(path, **{name: options.pop(name) for name in _READING})
 
 
 def timing(command: F) -> F:

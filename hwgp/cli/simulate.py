@@ -1,5 +1,5 @@
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -7,23 +7,17 @@ import hwgp
 from hwgp.cli import options
 from hwgp.cli.status import Status
 
-if TYPE_CHECKING:
-    from hwgp.spec.readers.listing import Unlisted
-
 
 @click.command()
 @options.circuit
 @click.argument("spec", type=options.PATH)
 @click.option("--case", type=int, metavar="N", help="Show only this case, counted from 0.")
 @options.timing
-@options.unlisted
-@options.outputs
+@options.reading
 def simulate(
     circuit: Path,
     spec: Path,
     case: int | None,
-    unlisted: "Unlisted | None",
-    outputs: list[str],
     **timing: Any,
 ) -> Status:
     """Show every cell at every step of each case, and the score.
@@ -33,6 +27,6 @@ def simulate(
     """
     from hwgp.search.folder import best_circuit
 
-    pair = best_circuit(circuit), hwgp.load_spec(spec, unlisted=unlisted, outputs=outputs)
+    pair = best_circuit(circuit), options.load_spec(spec, timing)
     click.echo(hwgp.step_view(*pair, case=case, **timing), nl=False)
     return Status.MET if hwgp.check(*pair, **timing).met else Status.NOT_MET

@@ -7,7 +7,7 @@ from hwgp.circuit.circuit import Circuit
 from hwgp.circuit.vector import is_vector
 from hwgp.export.cell_kinds import describe_cell
 from hwgp.export.expression import render
-from hwgp.export.names import Naming, port_names, summary
+from hwgp.export.names import Naming, port_names, state_codes, summary
 
 
 def explain(circuit: Circuit) -> str:
@@ -16,7 +16,8 @@ def explain(circuit: Circuit) -> str:
     equations = _cells(circuit, naming) if is_vector(circuit) else _logic(circuit, naming)
     column = max(len(name) for name, _ in equations)
     lines = [f"{name:<{column}} = {expression}" for name, expression in equations]
-    return "\n".join([f"# {circuit.name}: {summary(circuit)}", *lines, ""])
+    notes = [f"{circuit.name}: {summary(circuit)}", *state_codes(circuit, naming)]
+    return "\n".join([*(f"# {note}" for note in notes), *lines, ""])
 
 
 def _logic(circuit: Circuit, naming: Naming) -> list[tuple[str, str]]:

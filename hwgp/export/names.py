@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping
 
 from hwgp.circuit.circuit import Circuit
+from hwgp.circuit.ports import unused_name
 from hwgp.circuit.vector import is_vector
 from hwgp.words import count
 
@@ -19,15 +20,15 @@ def legal_names(
     for name in names:
         new = repair(name)
         if new != name or name in reserved:
-            while new in taken:
-                new += "_"
+            new = unused_name(new, taken)
             taken.add(new)
         result[name] = new
     return result
 
 
 def port_names(circuit: Circuit) -> list[str]:
-    return circuit.clock_pins + [port.name for port in circuit.inputs + circuit.outputs]
+    usual = circuit.clock_pins + [port.name for port in circuit.inputs + circuit.outputs]
+    return list(circuit.order or usual)
 
 
 def renamings(names: Mapping[str, str]) -> list[str]:
@@ -49,9 +50,16 @@ class Naming:
         constants: tuple[str, str] = ("0", "1"),
         read_buses: bool = True,
     ) -> None:
+        # Verilog takes an escaped identifier for the plain one, so look at the user's name too.
+        taken = {circuit.name, *ports, *ports.values()}
+
+        def named(register: str) -> str:
+            words = re.findall(r"[A-Za-z0-9]+", register)
+            name = unused_name(re.sub(r"^(?=\d)", "r", "_".join([*words, "reg"])), taken)
+            taken.add(name)
+            return name
+
         def numbered(prefix: str, many: int, first: int = 0) -> list[str]:
-            # Verilog takes an escaped identifier for the plain one, so look at the user's name too.
-            taken = [circuit.name, *ports, *ports.values()]
             while any(re.fullmatch(rf"{prefix}\d+", name) for name in taken):
                 prefix += "_"
             return [f"{prefix}{number}" for number in range(first, first + many)]
@@ -59,7 +67,9 @@ class Naming:
         inputs = [bit for port in circuit.inputs for bit in port.bit_names(ports[port.name])]
         self.outputs = [bit for port in circuit.outputs for bit in port.bit_names(ports[port.name])]
         prefix, first = ("c", len(inputs)) if is_vector(circuit) else ("r", 0)
-        self.signals = [*constants, *inputs, *numbered(prefix, len(circuit.registers), first)]
+        own = [named(register) for register in circuit.register_names]
+        self.registers = own or numbered(prefix, len(circuit.registers), first)
+        self.signals = [*constants, *inputs, *self.registers]
 
         readers = Counter([*circuit.sinks, *(s for lut in circuit.luts for s in lut.fanin)])
         in_bus = [port.is_bus for port in circuit.outputs for _ in port.indices]
@@ -77,6 +87,18 @@ class Naming:
             if name != self.signals[signal]
         ]
         """The output bits that merely repeat another signal, with that signal."""
+
+
+def state_codes(circuit: Circuit, naming: Naming) -> list[str]:
+    """A heading and a line for each code, safe in one-line comments."""
+    if not (circuit.states and circuit.registers):
+        return []
+    states: dict[int, list[str]] = {}
+    for name, code in circuit.states:
+        states.setdefault(code, []).append(name)
+    bits = len(circuit.registers)
+    rows = [f"  {code:0{bits}b}  {', '.join(names)}" for code, names in states.items()]
+    return [f"State codes, as {' '.join(reversed(naming.registers))}:", *rows]
 
 
 def summary(circuit: Circuit) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from hwgp.circuit.circuit import FIRST_INPUT, Circuit
 from hwgp.circuit.ports import Port
 from hwgp.export.expression import render
-from hwgp.export.names import Naming, renamings, summary
+from hwgp.export.names import Naming, renamings, state_codes, summary
 from hwgp.export.verilog_names import escaped, module_name, pin_names
 
 
@@ -13,14 +13,14 @@ def to_verilog(circuit: Circuit) -> str:
     pins = pin_names(circuit)
     ports = {name: escaped(pin) for name, pin in pins.items()}
     naming = Naming(circuit, ports, constants=("1'b0", "1'b1"), read_buses=False)
-    declarations = [
-        *(_declaration("input ", Port(pin), ports[pin]) for pin in circuit.clock_pins),
-        *(_declaration("input ", port, ports[port.name]) for port in circuit.inputs),
-        *(_declaration("output", port, ports[port.name]) for port in circuit.outputs),
-    ]
+    sides = {pin: ("input ", Port(pin)) for pin in circuit.clock_pins}
+    sides |= {port.name: ("input ", port) for port in circuit.inputs}
+    sides |= {port.name: ("output", port) for port in circuit.outputs}
+    declarations = [_declaration(*sides[name], pin) for name, pin in ports.items()]
     lines = [
         f"// Made by hwgp: {summary(circuit)}.",
         *(f"// {sentence}" for sentence in renamings(pins)),
+        *(f"// {line}" for line in state_codes(circuit, naming)),
         *(f"// verilator lint_off {warning}" for warning in _waivers(circuit)),
         f"module {escaped(module_name(circuit))} (",
         ",\n".join(declarations),
@@ -66,6 +66,8 @@ def _waivers(circuit: Circuit) -> Iterator[str]:
     if any(port.msb < port.lsb for port in circuit.inputs + circuit.outputs):
         yield "LITENDIAN"
     read = {*circuit.sinks, *(signal for lut in circuit.luts for signal in lut.support)}
-    idle_reset = len(circuit.clock_pins) == 2 and all(r.reset is None for r in circuit.registers)
-    if idle_reset or not read >= set(range(FIRST_INPUT, circuit.first_lut + circuit.size)):
+    needed = bool(circuit.registers) + any(r.reset is not None for r in circuit.registers)
+    if len(circuit.clock_pins) > needed or not read >= set(
+        range(FIRST_INPUT, circuit.first_lut + circuit.size)
+    ):
         yield "UNUSED"

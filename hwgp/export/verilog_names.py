@@ -41,16 +41,26 @@ def portable(name: str) -> str:
 
 
 def module_name(circuit: Circuit) -> str:
-    """Verilator refuses a module that has a port of its own name."""
+    """Verilator refuses a top module with a port of its own name, but a stand-in keeps its name."""
+    if circuit.order:
+        return _spellable(circuit.name)
     name, pins = portable(circuit.name), pin_names(circuit).values()
     while name in pins:
         name += "_top"
     return name
 
 
+def file_stem(circuit: Circuit) -> str:
+    return re.sub(r"^[-.]|[^\w.+-]", "_", module_name(circuit), flags=re.ASCII)[:200]
+
+
 def pin_names(circuit: Circuit) -> dict[str, str]:
     """Each port's name before escaping: the user's own, unless no identifier can spell it."""
-    return legal_names(port_names(circuit), lambda name: re.sub(r"[^!-~]|`", "_", name), _UNUSABLE)
+    return legal_names(port_names(circuit), _spellable, () if circuit.order else _UNUSABLE)
+
+
+def _spellable(name: str) -> str:
+    return re.sub(r"[^!-~]|`", "_", name)
 
 
 def escaped(name: str) -> str:

@@ -14,7 +14,7 @@ def to_rtlil(circuit: Circuit) -> str:
     m = Module()
     m.submodules.circuit = component = Component(circuit)
     signals = dict(component.members)
-    if circuit.registers:
+    if circuit.clock_pins:
         domain = circuit.domain
         m.domains.sync = sync = ClockDomain(reset_less=domain.reset is None)
         signals[domain.clock] = sync.clk

@@ -1,18 +1,22 @@
 """Running the component in Amaranth's simulator."""
 
 from collections.abc import Iterable, Mapping
+from typing import Literal, TypeAlias
 
 from amaranth.hdl import Cat, ClockDomain, Module
 from amaranth.sim import Simulator, SimulatorContext
 
 from hwgp.circuit.circuit import Circuit
+from hwgp.circuit.registers import pulse_name
 from hwgp.hardware.component import Component
+
+Restart: TypeAlias = Literal["reset", "power-up"] | None  # What comes before each case.
 
 
 def simulate(
-    circuit: Circuit, cases: Iterable[Iterable[Mapping[str, int]]], reset: bool = True
+    circuit: Circuit, cases: Iterable[Iterable[Mapping[str, int]]], restart: Restart = "reset"
 ) -> list[list[dict[str, int]]]:
-    """For each case, the outputs in each cycle, given the inputs in each."""
+    """For each case, the outputs in each cycle, given the inputs, and perhaps the reset."""
     m = Module()
     m.domains.sync = sync = ClockDomain()
     m.submodules.circuit = component = Component(circuit)
@@ -25,14 +29,22 @@ def simulate(
         for level in (1, 0) if circuit.registers else ():
             context.set(sync.clk, level)
 
+    def drive_reset(context: SimulatorContext, values: Mapping[str, int]) -> None:
+        domain = circuit.domain
+        if circuit.registers and domain.reset and domain.reset in values:
+            if not domain.synchronous and values.get(pulse_name(domain.reset)):
+                context.set(sync.rst, 1)
+            context.set(sync.rst, values[domain.reset] == domain.active_high)
+
     async def bench(context: SimulatorContext) -> None:
-        for case in cases:
-            if reset and circuit.registers:
+        for case in batch:
+            if restart == "reset" and circuit.registers:
                 context.set(sync.rst, 1)
                 clock(context)
                 context.set(sync.rst, 0)
             results.append([])
             for values in case:
+                drive_reset(context, values)
                 bits = [bit for port in circuit.inputs for bit in port.bits(values[port.name])]
                 context.set(inputs, sum(bit << place for place, bit in enumerate(bits)))
                 results[-1].append({p.name: context.get(members[p.name]) for p in circuit.outputs})
@@ -40,5 +52,8 @@ def simulate(
 
     simulator = Simulator(m)
     simulator.add_testbench(bench)
-    simulator.run()
+    for batch in ([case] for case in cases) if restart == "power-up" else [cases]:  # noqa: B007
+        if results:
+            simulator.reset()
+        simulator.run()
     return results

@@ -15,19 +15,20 @@ from hwgp.circuit.circuit import Circuit
 from hwgp.circuit.timing import Timing
 from hwgp.errors import InputError
 from hwgp.files import Document, Format, digest
-from hwgp.search.front import Individual
+from hwgp.search.front import Encoding, Individual
 from hwgp.search.genetic.colony import Colony, Task
 from hwgp.search.guided.island import Island, Life
 from hwgp.search.settings import Limits, Settings
-from hwgp.search.state import Event, Improvement, Moment, State
+from hwgp.search.state import Event, HeldBack, Improvement, Moment, State
 from hwgp.spec.scheme import Scheme
+from hwgp.verify.verdict import Holdout
 
-_FORMAT = Format("checkpoint", 1)
+_FORMAT = Format("checkpoint", 2)
 _RECORDS = {
     kind.__name__: kind
     for kind in (
         *(Settings, Timing, Scheme, Limits, Moment, Improvement, Event, Individual),
-        *(Island, Life, Colony, Task),
+        *(Island, Life, Colony, Task, Encoding, HeldBack, Holdout),
     )
 }
 

@@ -1,46 +1,61 @@
 """From the search's genomes to checked circuits."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from hwgp.circuit.circuit import Circuit
-from hwgp.search.fabric import realise
 from hwgp.search.result import Result
 from hwgp.search.state import State
-from hwgp.spec.traces import Spec
-from hwgp.verify import amaranth
-from hwgp.verify.trial import Trial
-from hwgp.verify.verdict import Failure, judge
+from hwgp.search.subject import Subject
+from hwgp.spec.kinds import Spec, simplest
+from hwgp.spec.table import Table
+from hwgp.spec.traces import Traces
+from hwgp.verify.amaranth import second_opinion
+from hwgp.verify.check import check
+from hwgp.verify.verdict import Failure
 
 _QUICK_FRONT = 1500  # LUTs in all.
 
 
-def conclude(spec: Spec, state: State, folder: Path | None, interrupted: bool) -> Result:
+def conclude(
+    spec: Spec, subject: Subject, state: State, folder: Path | None, interrupted: bool
+) -> Result:
     """An interrupted run has a second to do this in, so it leaves a large front for the resume."""
     settings, individuals = state.settings, state.front
     hurried = interrupted and sum(one.luts for one in individuals) > _QUICK_FRONT
     if hurried or settings.cellular:  # Every vector has the depth 1.
         individuals = (state.best,)
+
     # Tidying may still remove a LUT or a level, so the circuits are ranked afresh.
+    def cost(circuit: Circuit) -> tuple[int, int]:
+        registers = len(circuit.registers)
+        return circuit.size + registers * isinstance(spec, Traces), registers
+
     front: list[Circuit] = []
-    circuits = (realise(one.genome, spec, settings) for one in individuals)
-    for other in sorted(circuits, key=lambda circuit: (circuit.depth, circuit.size)):
-        if not front or other.size < front[-1].size:
+    for other in sorted(map(subject.realise, individuals), key=lambda c: (c.depth, cost(c))):
+        if not front or cost(other) < cost(front[-1]):
             front.append(other)
     circuit = next(filter(settings.allows, reversed(front)), front[0])
 
     # A circuit that is merely too deep computes the table, but a vector that is too slow does not.
     claimed = not (state.shortfall if settings.cellular else state.best.misses)
-    verdicts = {other: judge(Trial(other, spec)) for other in front}
+    spec = simplest(spec)
+    if isinstance(spec, Table):
+        spec = replace(spec, timing=settings.timing)
+    verdicts = {other: check(other, spec) for other in front}
     for other, verdict in verdicts.items() if claimed else ():
         _require_correct(other, verdict.failure, "the reference simulator")
-    trial = Trial(circuit, spec)
-    rows = amaranth.sample(trial, hurried=interrupted) if verdicts[circuit].met else []
-    _require_correct(circuit, amaranth.first_failure(trial, rows), "Amaranth's simulator")
+        if settings.recover and verdict.lockup:
+            _require_correct(other, verdict.lockup.example, "recovering from an unused code")
+    rows, failure = 0, None
+    if verdicts[circuit].met:
+        rows, failure = second_opinion(circuit, spec, hurried=interrupted)
+    _require_correct(circuit, failure, "Amaranth's simulator")
     return Result(
         circuit=circuit,
         front=tuple(other for other in front if verdicts[other].met),
         verdict=verdicts[circuit],
-        amaranth_rows=len(rows),
+        amaranth_rows=rows,
         settings=settings,
         epochs=state.epochs,
         moves=state.moves,
@@ -50,10 +65,11 @@ def conclude(spec: Spec, state: State, folder: Path | None, interrupted: bool) -
         events=state.events,
         folder=folder,
         interrupted=interrupted,
+        held_back=state.held_back,
     )
 
 
-def _require_correct(circuit: Circuit, failure: Failure | None, judge: str) -> None:
+def _require_correct(circuit: Circuit, failure: Failure | str | None, judge: str) -> None:
     if failure:
         raise RuntimeError(
             f"A fault in hwgp: the search's {circuit.name} fails in {judge}: {failure}. "

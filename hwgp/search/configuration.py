@@ -8,12 +8,19 @@ from hwgp.circuit.timing import TIMING_KEYS, overridden
 from hwgp.errors import InputError
 from hwgp.search.settings import Settings
 from hwgp.search.state import State
+from hwgp.spec.kinds import Cases, Spec, simplest
+from hwgp.spec.machine import Machine
 from hwgp.spec.scheme import THESIS, Scheme
-from hwgp.spec.traces import OWN_CYCLES, Spec, Traces
+from hwgp.spec.traces import OWN_CYCLES, Traces
 
 
 def configure(spec: Spec, given: dict[str, Any]) -> Settings:
     """`given` holds only the options that the user set. They override the spec's."""
+    spec = simplest(spec)
+    if given.get("recover") and not isinstance(spec, Machine):
+        raise InputError("--recover is for a state machine, in KISS2 or TOML.")
+    if not isinstance(spec, Cases) or (isinstance(spec, Traces) and not _on_cells(spec, given)):
+        return _for_registers(given)
     options = _with_method(spec, _with_preset(spec, given))
     start = options.get("start")
     asks = [name for name in (*TIMING_KEYS, "cells") if name in options]
@@ -42,7 +49,30 @@ def configure(spec: Spec, given: dict[str, Any]) -> Settings:
     return settings
 
 
-def _with_preset(spec: Spec, given: dict[str, Any]) -> dict[str, Any]:
+def _on_cells(traces: Traces, given: dict[str, Any]) -> bool:
+    asks = given.keys() & {"cells", "scheme", "preset"} or given.get("method") == "genetic"
+    return traces.registered or bool(asks) or given.get("fabric") == "cellular"
+
+
+def _for_registers(given: dict[str, Any]) -> Settings:
+    if given.keys() & {"settle", "hold"}:
+        raise InputError(OWN_CYCLES)
+    settings = Settings(
+        **{k: v for k, v in given.items() if k not in ("preset", "reset_each_case")}
+    )
+    if (
+        settings.cellular
+        or settings.method != "guided"
+        or given.keys() & {"cells", "scheme", "preset"}
+    ):
+        raise InputError(
+            "the cellular fabric and the genetic method take tables and traces, and this spec "
+            "is neither."
+        )
+    return settings
+
+
+def _with_preset(spec: Cases, given: dict[str, Any]) -> dict[str, Any]:
     options = dict(given)
     if not (preset := options.pop("preset", None)):
         return options
@@ -55,7 +85,7 @@ def _with_preset(spec: Spec, given: dict[str, Any]) -> dict[str, Any]:
     return {"islands": 8, "reset_each_case": True} | options | {"scheme": scheme}
 
 
-def _with_method(spec: Spec, options: dict[str, Any]) -> dict[str, Any]:
+def _with_method(spec: Cases, options: dict[str, Any]) -> dict[str, Any]:
     needs_genetic = "scheme" in options or isinstance(spec, Traces)
     method = options.get("method", "genetic" if needs_genetic or spec.scheme else "guided")
     if method != "genetic" and needs_genetic:
@@ -64,8 +94,13 @@ def _with_method(spec: Spec, options: dict[str, Any]) -> dict[str, Any]:
     return options | {"method": method, "scheme": scheme if method == "genetic" else None}
 
 
-def _require_room(spec: Spec, settings: Settings) -> None:
+def _require_room(spec: Cases, settings: Settings) -> None:
     inputs, outputs = width(spec.inputs), width(spec.outputs)
+    if isinstance(spec, Traces) and (spec.free or any(spec.samples.wanted[0].flat)):
+        raise InputError(
+            "on the cellular fabric, traces need a value for every input, and outputs of 0 in "
+            "cycle 0: each is a register that begins at 0."
+        )
     if settings.timing is None and not isinstance(spec, Traces):
         raise InputError("the cellular fabric needs a settling time. Pass --settle, such as 12.")
     if settings.timing and settings.timing.settle < 1:

@@ -4,6 +4,7 @@ import time as clock
 from collections.abc import Callable
 from contextlib import ExitStack, closing
 from dataclasses import replace
+from functools import cached_property, partial
 from pathlib import Path
 
 from hwgp.circuit.align import align
@@ -14,14 +15,17 @@ from hwgp.search.conclusion import conclude
 from hwgp.search.configuration import configure, require_unchanged
 from hwgp.search.folder import SPEC, RunFolder, best_circuit
 from hwgp.search.islands import run_epochs
-from hwgp.search.job import Method
 from hwgp.search.result import Interrupted, Phase, Progress, Result
-from hwgp.search.settings import Limits, Settings, cores, require_whole
+from hwgp.search.settings import Limits, cores, require_whole
 from hwgp.search.state import State
+from hwgp.search.study import study
+from hwgp.search.subject import Subject, subject_of
+from hwgp.spec.kinds import Spec
 from hwgp.spec.readers import load_spec
+from hwgp.spec.reference import Reference
 from hwgp.spec.scheme import Scheme
 from hwgp.spec.table import Table
-from hwgp.spec.traces import Spec, Traces
+from hwgp.spec.traces import Traces
 
 _CHECKPOINT_SECONDS = 1.0
 
@@ -47,6 +51,7 @@ def evolve(
     method: str | None = None,
     preset: str | None = None,
     scheme: Scheme | None = None,
+    recover: bool = False,
     jobs: int | None = None,
     progress: Callable[[Progress], None] | None = None,
 ) -> Result:
@@ -55,7 +60,7 @@ def evolve(
     The options are those of `hwgp evolve`, with `start` for `--from`. Files are written only if
     `out` names a run folder. Ctrl-C raises `Interrupted`, once the best so far is saved.
     """
-    if not isinstance(spec, Table | Traces):
+    if not isinstance(spec, Spec):
         spec = load_spec(spec)
     if start is not None:
         circuit = start if isinstance(start, Circuit) else best_circuit(Path(start))
@@ -63,7 +68,7 @@ def evolve(
     options = dict(  # noqa: C408
         seed=seed, islands=islands, lut_size=lut_size, max_depth=max_depth, start=start,
         fabric=fabric, settle=settle, hold=hold, cells=cells, method=method, preset=preset,
-        scheme=scheme, reset_each_case=reset_each_case or None,
+        scheme=scheme, reset_each_case=reset_each_case or None, recover=recover or None,
     )  # fmt: skip
     given = {name: value for name, value in options.items() if value is not None}
     settings, limits = None if resume else configure(spec, given), Limits(time, epochs, stop_at)
@@ -80,20 +85,11 @@ def evolve(
             require_unchanged(spec, given, state)
             if (folder.path / SPEC).exists():  # Its name and its formula's structure count too.
                 spec = load_spec(folder.path / SPEC)
+        if isinstance(spec, Reference):
+            spec = spec.mapped(2 if state.settings.cellular else state.settings.lut_size)
         if isinstance(spec, Table):
             spec = replace(spec, timing=state.settings.timing, scheme=state.settings.scheme)
         return _Run(spec, state.limited(limits), folder, progress).complete(jobs or cores())
-
-
-def _method(spec: Spec, settings: Settings) -> Method:
-    # Loading numba takes a while, so it waits until the options and the folder are accepted.
-    if isinstance(spec, Table) and settings.method == "guided":
-        from hwgp.search.guided.method import Guided
-
-        return Guided(spec, settings)
-    from hwgp.search.genetic.method import Genetic
-
-    return Genetic(spec, settings)
 
 
 class _Run:
@@ -117,9 +113,18 @@ class _Run:
             result = self.finish(interrupted=True) if self.state.front else None
             raise Interrupted(result, self.folder.path if self.folder else None) from None
 
+    @cached_property
+    def subject(self) -> Subject:
+        return subject_of(self.spec, self.state.settings, self.state.model)
+
     def search(self, jobs: int) -> None:
-        method = _method(self.spec, self.state.settings)
-        method.prepare(on_compile=lambda: self.report("compiling"))
+        spec, settings = self.spec, self.state.settings
+        on_compile = partial(self.report, "compiling")
+        if isinstance(spec, Traces) and not settings.cellular and self.state.model is None:
+            self.report("learning")
+            self.state = replace(self.state, **study(spec, settings, jobs, on_compile)._asdict())
+        method = self.subject.method()
+        method.prepare(on_compile)
         self.report("searching")
         saved = -_CHECKPOINT_SECONDS
         with closing(run_epochs(method, self.state, jobs)) as states:
@@ -133,7 +138,7 @@ class _Run:
         if self.folder:
             self.folder.save(self.state)
         path = self.folder.path if self.folder else None
-        result = conclude(self.spec, self.state, path, interrupted)
+        result = conclude(self.spec, self.subject, self.state, path, interrupted)
         if self.folder:
             self.folder.publish(result)
         return result

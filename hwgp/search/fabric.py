@@ -14,12 +14,12 @@ from hwgp.errors import InputError
 from hwgp.search.front import Genome
 from hwgp.search.genome import Netlist, to_circuit, unpack
 from hwgp.search.settings import Settings
-from hwgp.spec.traces import Spec
+from hwgp.spec.kinds import Cases
 
 _WIRE = 0xAAAA
 
 
-def realise(genome: Genome, spec: Spec, settings: Settings) -> Circuit:
+def realise(genome: Genome, spec: Cases, settings: Settings) -> Circuit:
     if not settings.cellular:
         return to_circuit(genome, spec)
     if settings.method == "guided":

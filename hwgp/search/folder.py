@@ -17,14 +17,14 @@ from hwgp.circuit.vector_file import to_vector
 from hwgp.errors import InputError
 from hwgp.export.equations import explain
 from hwgp.export.verilog import to_verilog
-from hwgp.export.verilog_names import module_name, portable
+from hwgp.export.verilog_names import file_stem, portable
 from hwgp.files import Format, write_text
 from hwgp.search import checkpoint
-from hwgp.search.fabric import realise
 from hwgp.search.result import Result
 from hwgp.search.state import Event, Improvement, State
+from hwgp.search.subject import subject_of
 from hwgp.spec import file as spec_file
-from hwgp.spec.traces import Spec
+from hwgp.spec.kinds import Spec
 
 SPEC, START, CHECKPOINT, LOCK = "spec.json", "start.json", "checkpoint.json", ".lock"
 _RESULT = Format("result", 1)
@@ -45,7 +45,8 @@ def best_circuit(path: Path) -> Circuit:
     if (path / CHECKPOINT).exists() and not (path / FILE_NAME).exists():
         state, _ = checkpoint.load(path / CHECKPOINT)
         if state.front:
-            return realise(state.best.genome, spec_file.read_stored(path / SPEC), state.settings)
+            spec = spec_file.read_stored(path / SPEC)
+            return subject_of(spec, state.settings, state.model).realise(state.best)
     return load_circuit(path)
 
 
@@ -147,7 +148,7 @@ class RunFolder:
 
 
 def _exports(circuit: Circuit) -> dict[str, str]:
-    name = module_name(circuit)
+    name = file_stem(circuit)
     texts = {f"{name}.v": to_verilog(circuit), "equations.txt": explain(circuit)}
     return texts | ({f"{name}.vector": to_vector(circuit)} if is_vector(circuit) else {})
 

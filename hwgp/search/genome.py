@@ -13,7 +13,7 @@ from hwgp.circuit.builder import tidy
 from hwgp.circuit.circuit import MAX_LUT_SIZE, Circuit, Lut
 from hwgp.circuit.ports import width
 from hwgp.search.front import Genome, Individual
-from hwgp.spec.traces import Spec
+from hwgp.spec.kinds import Cases
 
 PINS, PIN_BITS = MAX_LUT_SIZE, 16
 
@@ -69,7 +69,7 @@ def to_individual(circuit: Circuit) -> Individual:
     return individual(genome, circuit.size, circuit.depth)
 
 
-def to_circuit(genome: Genome, spec: Spec, lut_size: int = MAX_LUT_SIZE) -> Circuit:
+def to_circuit(genome: Genome, spec: Cases, lut_size: int = MAX_LUT_SIZE) -> Circuit:
     """The genome as a tidy circuit without registers."""
     luts, drivers = unpack(genome, width(spec.outputs))
     exact = tuple(Lut(fanin, table % (1 << (1 << len(fanin)))) for fanin, table in luts)

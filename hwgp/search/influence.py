@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from hwgp.errors import InputError
 from hwgp.search.kernels.blocks import ROWS, Words
 from hwgp.search.settings import Settings
-from hwgp.spec.table import MAX_ENUMERATED_INPUTS, Table, significance
+from hwgp.spec.table import Table, significance
 
 _SAMPLE = 4096
 
@@ -19,7 +19,7 @@ _SAMPLE = 4096
 def flips(table: Table) -> NDArray[np.int64]:
     """The pairs of rows that differ in that input alone and want different values."""
     counts = np.zeros((len(table.wanted), len(table.stimulus)), np.int64)
-    if len(table.stimulus) <= MAX_ENUMERATED_INPUTS:
+    if table.enumerated:
         for output, (wanted, cared) in enumerate(zip(table.wanted, table.cared, strict=True)):
             cared &= table.shown
             for bit, place in enumerate(significance(table.inputs)):

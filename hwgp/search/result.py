@@ -7,10 +7,10 @@ from typing import Literal, NamedTuple, TypeAlias
 from hwgp.circuit.circuit import Circuit
 from hwgp.files import Document
 from hwgp.search.settings import Settings
-from hwgp.search.state import Event, Improvement
+from hwgp.search.state import Event, HeldBack, Improvement
 from hwgp.verify.verdict import Verdict
 
-Phase: TypeAlias = Literal["compiling", "searching", "checking"]
+Phase: TypeAlias = Literal["compiling", "learning", "searching", "checking"]
 
 
 class Progress(NamedTuple):
@@ -42,6 +42,7 @@ class Result:
     events: tuple[Event, ...]
     folder: Path | None
     interrupted: bool
+    held_back: HeldBack | None = None
 
     @property
     def met(self) -> bool:
@@ -57,6 +58,8 @@ class Result:
             "name": circuit.name,
             **self.verdict.summary(),
             "met": self.met,
+            "held_back": self.held_back
+            and {k: v._asdict() for k, v in self.held_back._asdict().items()},
             "amaranth_rows": self.amaranth_rows,
             "luts": circuit.size,
             "registers": len(circuit.registers),
@@ -71,6 +74,8 @@ class Result:
             "method": settings.method,
             "timing": settings.timing and asdict(settings.timing),
             "cells": settings.cells,
+            "recover": settings.recover,
+            "codes": {name: f"{code:0{len(circuit.registers)}b}" for name, code in circuit.states},
             "generations": self.generations,
             "moves": self.moves,
             "search_seconds": round(self.search_seconds, 4),

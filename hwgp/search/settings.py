@@ -34,6 +34,7 @@ class Settings:
     timing: Timing | None = None
     cells: int | None = None
     scheme: Scheme | None = None
+    recover: bool = False
 
     def __post_init__(self) -> None:
         require_whole("seed", self.seed, 0)

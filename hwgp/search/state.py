@@ -4,15 +4,18 @@ import math
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from hwgp.circuit.circuit import Circuit
 from hwgp.circuit.timing import Timing
 from hwgp.errors import InputError
 from hwgp.search.front import Front, Individual, best
 from hwgp.search.settings import Limits, Settings
 from hwgp.spec.scheme import Scheme
+from hwgp.verify.verdict import Holdout
 
 # Without --time or --epochs: the epochs, over all islands, to wait for a better circuit.
 _PATIENCE_PER_LUT, _LEAST_PATIENCE, _MOST_PATIENCE = 4, 24, 500
 _PATIENCE_WHILE_WRONG = 4000
+_RECODING, _MOST_RECODING = 4, 160  # State codes take some times longer to improve.
 _MOST_SECONDS = 50  # Once there is a circuit with no misses.
 
 
@@ -28,6 +31,13 @@ class Improvement(NamedTuple):
     depth: int
     misses: int
     """Points short of a perfect score. The guided search never has any."""
+
+
+class HeldBack(NamedTuple):
+    """How a circuit that was evolved without some traces, and the tails of others, did on them."""
+
+    traces: Holdout
+    tails: Holdout
 
 
 class Event(NamedTuple):
@@ -54,6 +64,9 @@ class State:
     limits: Limits = field(default_factory=Limits)
     limited_at: Moment = field(default_factory=Moment)
     """When the limits were set."""
+    model: Circuit | None = None
+    """A first circuit that explains the spec's traces. The search keeps to what its states do."""
+    held_back: HeldBack | None = None
 
     @property
     def best(self) -> Individual:
@@ -96,4 +109,6 @@ class State:
             return idle >= _PATIENCE_WHILE_WRONG
         reached = next(s.epoch for s in self.history if (s.luts, s.misses) == (last.luts, 0))
         patience = max(_LEAST_PATIENCE, _PATIENCE_PER_LUT * last.luts, (reached - first) * islands)
+        if self.best.encoding:
+            patience = max(patience, min(_RECODING * patience, _MOST_RECODING))
         return idle >= min(patience, _MOST_PATIENCE)

@@ -5,14 +5,18 @@ from dataclasses import asdict
 from pathlib import Path
 
 from hwgp.circuit import file as circuit_file
+from hwgp.circuit.circuit import Circuit, ClockDomain
 from hwgp.circuit.ports import Port, width
 from hwgp.circuit.timing import Timing
 from hwgp.files import Document, Format, digest
+from hwgp.spec.kinds import Spec
+from hwgp.spec.machine import Machine, State
+from hwgp.spec.reference import Reference
 from hwgp.spec.scheme import Scheme
 from hwgp.spec.table import MAX_ENUMERATED_INPUTS, Frame, Table, enumeration
-from hwgp.spec.traces import Spec, Traces
+from hwgp.spec.traces import Traces
 
-_FORMAT = Format("spec", 1)
+_FORMAT = Format("spec", 2)
 
 
 def read_stored(path: Path) -> Spec:
@@ -24,7 +28,9 @@ def store(spec: Spec, path: Path) -> None:
     if isinstance(spec, Table):
         document["timing"] = spec.timing and asdict(spec.timing)
         document["scheme"] = spec.scheme and asdict(spec.scheme)
-        document["structure"] = spec.structure and circuit_file.encode(spec.structure)
+        document["structure"] = _stored(spec.structure)
+    elif isinstance(spec, Reference):
+        document["mapping"] = _stored(spec.mapping)
     _FORMAT.write(path, document)
 
 
@@ -41,17 +47,38 @@ def _planes(texts: Iterable[str]) -> tuple[int, ...]:
     return tuple(int(text, 16) for text in texts)
 
 
+def _stored(circuit: Circuit | None) -> Document | None:
+    return circuit_file.encode(circuit) if circuit else None
+
+
+def _circuit(document: Document | None) -> Circuit | None:
+    return circuit_file.decode(document) if document else None
+
+
 def _behaviour(spec: Spec) -> Document:
-    common = {
+    if isinstance(spec, Reference):
+        return {"kind": "reference", "circuit": _stored(spec.circuit), "free": _stored(spec.free)}
+    ports = {
         "inputs": [asdict(port) for port in spec.inputs],
         "outputs": [asdict(port) for port in spec.outputs],
-        "rows": spec.rows,
     }
+    if isinstance(spec, Machine):
+        states = [
+            [name, _hex(wanted), _hex(cared), [[target, f"{on:x}"] for target, on in leads]]
+            for name, wanted, cared, leads in spec.states
+        ]
+        return {"kind": "machine", **ports, "states": states, "registered": spec.registered}
     if isinstance(spec, Traces):
-        return {"kind": "traces", **common, "cycles": [list(map(_hex, f)) for f in spec.cycles]}
+        cycles = [list(map(_hex, frame)) for frame in spec.cycles]
+        traces = {"kind": "traces", **ports, "rows": spec.rows, "cycles": cycles}
+        if spec.registered:  # The only traces of version 1, whose fingerprints must stay.
+            return traces
+        domain = spec.domain and asdict(spec.domain)
+        return traces | {"registered": False, "free": list(map(_hex, spec.free)), "domain": domain}
     return {
         "kind": "table",
-        **common,
+        **ports,
+        "rows": spec.rows,
         "exhaustive": spec.exhaustive,
         "stimulus": _hex(spec.stimulus) if width(spec.inputs) > MAX_ENUMERATED_INPUTS else None,
         "wanted": _hex(w & c for w, c in zip(spec.wanted, spec.cared, strict=True)),
@@ -61,18 +88,35 @@ def _behaviour(spec: Spec) -> Document:
 
 
 def _decode(document: Document) -> Spec:
+    if document["kind"] == "reference":
+        circuit = circuit_file.decode(document["circuit"])
+        return Reference(circuit, _circuit(document["free"]), _circuit(document["mapping"]))
     inputs, outputs = (tuple(Port(**p) for p in document[side]) for side in ("inputs", "outputs"))
-    common = document["name"], inputs, outputs, document["rows"]
+    head = document["name"], inputs, outputs
+    if document["kind"] == "machine":
+        states = (
+            State(name, _planes(wanted), _planes(cared), tuple((t, int(on, 16)) for t, on in leads))
+            for name, wanted, cared, leads in document["states"]
+        )
+        return Machine(*head, tuple(states), tuple(document["registered"]))
     if document["kind"] == "traces":
-        return Traces(*common, tuple(Frame(*map(_planes, frame)) for frame in document["cycles"]))
+        return Traces(
+            *head,
+            rows=document["rows"],
+            cycles=tuple(Frame(*map(_planes, frame)) for frame in document["cycles"]),
+            free=tuple(map(_planes, document.get("free", ()))),
+            domain=ClockDomain(**document["domain"]) if document.get("domain") else None,
+            registered=document.get("registered", True),
+        )
     return Table(
-        *common,
+        *head,
+        rows=document["rows"],
         stimulus=_planes(document["stimulus"]) if document["stimulus"] else enumeration(inputs),
         wanted=_planes(document["wanted"]),
         cared=_planes(document["cared"]),
         exhaustive=document["exhaustive"],
         hidden=int(document["hidden"], 16),
-        structure=document["structure"] and circuit_file.decode(document["structure"]),
+        structure=_circuit(document["structure"]),
         timing=document["timing"] and Timing(**document["timing"]),
         scheme=document["scheme"] and Scheme(**document["scheme"]),
     )

@@ -32,6 +32,11 @@ def planes_of(values: Numbers, bits: int) -> list[int]:
     return planes
 
 
+def joined(planes: Sequence[int], rows: int) -> Numbers:
+    """The unsigned number in each row, from the planes of its bits, which may be none."""
+    return numbers(Port("_", max(len(planes), 1) - 1), planes, rows)
+
+
 def numbers(port: Port, planes: Sequence[int], rows: int) -> Numbers:
     """The port's value in each row, from the planes of its bits."""
     kind = np.int64 if port.width < 63 else object

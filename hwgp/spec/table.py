@@ -68,6 +68,10 @@ class Table:
         """The rows that a circuit must get right: some output is cared for, and not held out."""
         return union(self.cared) & ~self.hidden
 
+    @cached_property
+    def enumerated(self) -> bool:
+        return self.rows == 1 << len(self.stimulus) and self.stimulus == enumeration(self.inputs)
+
     def unrolled(self, timing: Timing) -> tuple[Frame, ...]:
         """The inputs held, cycle by cycle: nothing is cared for until the circuit has settled."""
         frame = Frame(self.stimulus, self.wanted, self.cared)
@@ -93,13 +97,10 @@ def row_values(ports: Sequence[Port], planes: Iterable[int], row: int) -> dict[s
     return {port.name: port.value(port_bits) for port, port_bits in by_port(ports, bits)}
 
 
-def describe(case: dict[str, int]) -> str:
-    return ", ".join(f"{name} = {value}" for name, value in case.items())
-
-
-def require_ports(inputs: Sequence[Port], outputs: Sequence[Port]) -> None:
+def require_ports(inputs: Sequence[Port], outputs: Sequence[Port], clocked: bool = False) -> None:
+    """A circuit that is `clocked` may have no inputs."""
     require_distinct(port.name for port in (*inputs, *outputs))
-    require_bits(width(inputs), "input", MAX_INPUTS)
+    require_bits(max(width(inputs), clocked), "input", MAX_INPUTS)
     require_bits(width(outputs), "output", MAX_OUTPUTS)
 
 
@@ -107,7 +108,7 @@ def require_bits(bits: int, side: str, limit: int) -> None:
     if bits > limit:
         raise InputError(f"too many {side}s: {bits} bits, and the limit is {limit}.")
     if bits < 1:
-        raise InputError(f"a table needs at least one {side}.")
+        raise InputError(f"a spec needs at least one {side}.")
 
 
 def require_enumerable(bits: int) -> None:
@@ -115,6 +116,14 @@ def require_enumerable(bits: int) -> None:
         raise InputError(
             f"too many inputs: {bits} bits. The limit is {MAX_ENUMERATED_INPUTS} for a spec that "
             f"covers every input, and {MAX_INPUTS} for one that lists examples."
+        )
+
+
+def require_state_bits(inputs: int, state: int) -> None:
+    if inputs + state > MAX_ENUMERATED_INPUTS:
+        raise InputError(
+            f"this design is too large: it has {inputs:,} bits of inputs and {state:,} of state, "
+            f"and the limit is {MAX_ENUMERATED_INPUTS} together."
         )
 
 
@@ -130,11 +139,12 @@ def significance(inputs: Sequence[Port]) -> list[int]:
 def enumeration(inputs: Sequence[Port]) -> tuple[int, ...]:
     """The stimulus that counts through every combination of the inputs."""
     require_enumerable(width(inputs))
-    return tuple(_counter_bit(place, 1 << width(inputs)) for place in significance(inputs))
+    return tuple(counter_bit(place, 1 << width(inputs)) for place in significance(inputs))
 
 
 @cache
-def _counter_bit(place: int, rows: int) -> int:
+def counter_bit(place: int, rows: int) -> int:
+    """The rows whose number has a 1 at `place`."""
     period = 2 << place
     plane = (1 << period) - (1 << period // 2)
     while period < rows:

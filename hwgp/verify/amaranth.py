@@ -1,43 +1,53 @@
-"""A second opinion: the component in Amaranth's simulator, on as many rows as there is time for."""
+"""A second opinion: the component in Amaranth's simulator, on as much as there is time for."""
 
 import random
 
 import numpy as np
 
-from hwgp.hardware.simulation import simulate
+from hwgp.circuit.circuit import Circuit
+from hwgp.hardware.simulation import Restart, simulate
+from hwgp.spec.kinds import Cases, Spec
 from hwgp.spec.planes import unpack
+from hwgp.spec.reference import Reference
 from hwgp.spec.table import row_values
+from hwgp.verify.judge import compare
+from hwgp.verify.proof import Proof
+from hwgp.verify.tour import tour
 from hwgp.verify.trial import Trial
-from hwgp.verify.verdict import Failure, compare
+from hwgp.verify.verdict import Failure
 
 _EFFORT = 3_000_000  # LUT evaluations: about a second.
 _FEWEST_ROWS = 8
 _HURRIED_LUTS = 300  # Past this, merely building the simulation would delay a Ctrl-C.
 
 
-def sample(trial: Trial, hurried: bool = False) -> list[int]:
-    """Every row that matters, or a random choice of them if they would take too long."""
-    circuit, spec = trial.circuit, trial.spec
-    rows = np.flatnonzero(unpack(spec.shown, spec.rows))
+def second_opinion(circuit: Circuit, spec: Spec, hurried: bool) -> tuple[int, Failure | None]:
+    """The rows or traces that were run, and the first failure."""
+    if hurried and circuit.size > _HURRIED_LUTS:
+        return 0, None
     # The simulator goes over every LUT once for each level of logic.
-    bits = circuit.first_lut + len(circuit.drivers)
-    cycle = circuit.size * (circuit.depth + 1) + bits * (20 + spec.rows // 20_000) + 200
-    cost = cycle * len(trial.frames)
-    if hurried:
-        count = _EFFORT // 10 // cost if circuit.size <= _HURRIED_LUTS else 0
+    pins = circuit.first_lut + len(circuit.drivers)
+    cycle = circuit.size * (circuit.depth + 1) + 200
+    cycle += pins * (20 + getattr(spec, "rows", 0) // 20_000)
+    cycles = _EFFORT // (10 if hurried else 1) // cycle
+    if isinstance(spec, Cases):
+        trial = Trial(circuit, spec)
     else:
-        count = max(_EFFORT // cost, _FEWEST_ROWS)
-    return [int(rows[i]) for i in random.Random(0).sample(range(len(rows)), min(count, len(rows)))]
-
-
-def first_failure(trial: Trial, rows: list[int]) -> Failure | None:
-    """A circuit that must settle from any state gets the rows one after another, with no reset."""
-    circuit = trial.circuit
-    cases = ([row_values(circuit.inputs, f.stimulus, row) for f in trial.frames] for row in rows)
-    results = simulate(circuit, cases, reset=not trial.from_any_state) if rows else []
-    for row, cycles in zip(rows, results, strict=True):
-        for cycle, outputs in enumerate(cycles):
-            bits = [bit for port in circuit.outputs for bit in port.bits(outputs[port.name])]
+        proof = Proof(circuit, spec)
+        trial = Trial(proof.circuit, tour(proof, cycles // 3)[0])
+    rows = np.flatnonzero(unpack(trial.spec.shown, trial.spec.rows)).tolist()
+    length = len(trial.frames) if trial.timing else min(len(trial.frames), max(cycles, 1))
+    count = max(cycles // length, 0 if hurried else 1 if length > 100 else _FEWEST_ROWS)
+    rows = random.Random(0).sample(rows, min(count, len(rows)))
+    restart: Restart = "power-up" if isinstance(spec, Reference) else "reset"
+    stimuli = (
+        [row_values(trial.spec.inputs, f.stimulus, row) for f in trial.frames[:length]]
+        for row in rows
+    )
+    results = simulate(circuit, stimuli, None if trial.from_any_state else restart) if rows else []
+    for row, outputs in zip(rows, results, strict=True):
+        for cycle, values in enumerate(outputs):
+            bits = [bit for port in trial.spec.outputs for bit in port.bits(values[port.name])]
             if failure := compare(trial, cycle, row, bits):
-                return failure
-    return None
+                return len(rows), failure
+    return len(rows), None

@@ -8,13 +8,16 @@ from hwgp.circuit.circuit import FIRST_INPUT, Circuit
 from hwgp.circuit.ports import bit_names
 from hwgp.circuit.vector import is_vector, to_cells
 from hwgp.errors import InputError
+from hwgp.spec.kinds import Cases, Spec, simplest
 from hwgp.spec.planes import unpack
-from hwgp.spec.table import describe, row_values
-from hwgp.spec.traces import Spec
+from hwgp.spec.table import row_values
+from hwgp.verify.judge import judge, wanted_bits
+from hwgp.verify.proof import Proof
+from hwgp.verify.tour import tour
 from hwgp.verify.trial import Step, Trial
-from hwgp.verify.verdict import judge, wanted_bits
+from hwgp.words import describe
 
-_MOST_CASES = 256
+_MOST_CASES, _MOST_CYCLES = 256, 2000
 _LEGEND = "A column is a cycle. Beside an output, . is a match and X a miss. ? is unknown."
 
 
@@ -28,6 +31,10 @@ def step_view(
     reset_each_case: bool = False,
 ) -> str:
     """One case, counted from 0, or else all of them up to 256; and then the score of all."""
+    spec = simplest(spec)
+    if not isinstance(spec, Cases):
+        proof = Proof(circuit, spec)
+        circuit, (spec, _) = proof.circuit, tour(proof, _MOST_CYCLES)
     trial = Trial(circuit, spec, settle, hold, reset_each_case)
     cases = spec.shown.bit_count()
     if case is not None and not 0 <= case < cases:

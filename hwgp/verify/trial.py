@@ -8,8 +8,9 @@ from hwgp.circuit.circuit import FIRST_INPUT, Circuit
 from hwgp.circuit.reference import Ternary, evaluate, evaluate_ternary
 from hwgp.circuit.timing import Timing, overridden
 from hwgp.errors import InputError
+from hwgp.spec.kinds import Cases
 from hwgp.spec.table import Frame
-from hwgp.spec.traces import OWN_CYCLES, Spec, Traces
+from hwgp.spec.traces import OWN_CYCLES, Traces
 
 
 class Step(NamedTuple):
@@ -33,7 +34,7 @@ class Trial:
     def __init__(
         self,
         circuit: Circuit,
-        spec: Spec,
+        spec: Cases,
         settle: int | None = None,
         hold: int | None = None,
         reset_each_case: bool = False,
@@ -44,7 +45,8 @@ class Trial:
             if settle is not None or hold is not None:
                 raise InputError(OWN_CYCLES)
             registers = range(circuit.first_register, circuit.first_lut)
-            if not all(driver in registers or driver < FIRST_INPUT for driver in circuit.drivers):
+            direct = (driver in registers or driver < FIRST_INPUT for driver in circuit.drivers)
+            if spec.registered and not all(direct):
                 raise InputError(
                     "these traces are compared after a clock: outputs must be registers."
                 )

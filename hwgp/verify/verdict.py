@@ -1,67 +1,95 @@
-"""The verdict of the reference simulator, on every case that a spec cares for."""
+"""What a check finds."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
-from hwgp.circuit.circuit import Circuit
 from hwgp.circuit.ports import Port, by_port
 from hwgp.circuit.timing import Timing
 from hwgp.files import Document
-from hwgp.spec.table import Frame, describe, first_row, row_values, union
-from hwgp.spec.traces import Spec, Traces
-from hwgp.verify.trial import Trial
+from hwgp.words import describe
 
-_MOST_FAILURES = 8
+Bits: TypeAlias = Sequence[int | None]
 
-Bits = Sequence[int | None]
+UNDECIDED = "no mismatch was found, but there are too many states to try them all."
 
 
 class Failure(NamedTuple):
     """A case that a circuit gets wrong. Values are bit patterns if some bit is free or unknown."""
 
     inputs: dict[str, int]
-    """In a trace, those that were last clocked in."""
+    """In an .fdf trace, those that were last clocked in."""
     port: str
     wanted: int | str
     actual: int | str
     cycle: int | None = None
     trace: int | None = None
+    sequence: tuple[dict[str, int], ...] = ()
+    """The inputs of each cycle up to this one. Only a verdict's first failure has them."""
+    power_up: str | None = None
+    """The registers that it starts from, the last first, if their values are unknown."""
 
     def __str__(self) -> str:
         trace = "" if self.trace is None else f" of trace {self.trace}"
-        cycle = "" if self.cycle is None else f" in cycle {self.cycle}{trace}"
-        return (
-            f"at {describe(self.inputs)}{cycle}, {self.port} is {self.actual} but should be "
-            f"{self.wanted}"
-        )
+        places = [
+            f"at {describe(self.inputs)}" * bool(self.inputs),
+            f"in cycle {self.cycle}{trace}" * (self.cycle is not None),
+        ]
+        where = " ".join(filter(None, places))
+        return f"{where}, {self.port} is {self.actual} but should be {self.wanted}"
 
 
 class Holdout(NamedTuple):
-    """How a circuit fares on the rows that were hidden from the search."""
+    """How a circuit fares on the rows, or traces, that were hidden from the search."""
 
     right: int
     rows: int
 
 
+class Lockup(NamedTuple):
+    """The codes that no state has, and those from which some inputs never lead to a state."""
+
+    unused: int
+    lost: int
+    example: str | None
+
+
+class Unseen(NamedTuple):
+    """The transitions, out of the states that traces take a circuit through, that they omit."""
+
+    transitions: int
+    of: int
+    examples: tuple[tuple[str, dict[str, int]], ...]
+    """The first few, as the registers, the last first, and the inputs."""
+
+
 @dataclass(frozen=True)
 class Verdict:
     evidence: str
-    """How far the claim goes: "every input" or "the listed examples only", and from what state."""
+    """How far the claim goes: "every input", "every reachable state", or only the examples."""
     rows: int
+    """The rows of a table, the traces, or the transitions of a proof."""
     wrong_rows: int
     failures: tuple[Failure, ...]
-    """The first few wrong rows."""
-    holdout: Holdout | None
-    score: int
+    """The first few wrong rows. Where there is state, the first has the shortest sequence."""
+    holdout: Holdout | None = None
+    score: int = 0
     """A point for each output bit that is right, in each cycle of each case that cares for it."""
-    max_score: int
-    timing: Timing | None
+    max_score: int = 0
+    timing: Timing | None = None
     """Of a circuit with registers, against a table."""
+    undecided: str | None = None
+    """Why there is neither a proof nor a failure."""
+    states: int | None = None
+    """Of the circuit, that a proof went through."""
+    lockup: Lockup | None = None
+    unseen: Unseen | None = None
+    unit: str = "row"
+    """What `rows` counts."""
 
     @property
     def met(self) -> bool:
-        return not self.failures
+        return not self.failures and not self.undecided
 
     @property
     def failure(self) -> Failure | None:
@@ -74,84 +102,31 @@ class Verdict:
         return {
             "met": self.met,
             "evidence": self.evidence,
+            "undecided": self.undecided,
             "rows": self.rows,
             "wrong_rows": self.wrong_rows,
             "score": self.score,
             "max_score": self.max_score,
             "failures": [failure._asdict() for failure in self.failures],
             "holdout": self.holdout and self.holdout._asdict(),
+            "states": self.states,
+            "lockup": self.lockup and self.lockup._asdict(),
+            "unseen": self.unseen and self.unseen._asdict(),
         }
 
 
-def check(
-    circuit: Circuit,
-    spec: Spec,
-    *,
-    settle: int | None = None,
-    hold: int | None = None,
-    reset_each_case: bool = False,
-) -> Verdict:
-    """Simulate every row. Rows held out are scored, and do not decide whether the spec is met.
-
-    The options time a circuit with registers against a table.
-    """
-    return judge(Trial(circuit, spec, settle, hold, reset_each_case))
-
-
-def judge(trial: Trial) -> Verdict:
-    spec = trial.spec
-    differ = lost = max_score = 0
-    failures: dict[int, Failure | None] = {}
-    for cycle, step in enumerate(trial.steps()):
-        misses = step.misses
-        max_score += sum((plane & spec.shown).bit_count() for plane in step.frame.cared)
-        lost += sum((plane & spec.shown).bit_count() for plane in misses)
-        fresh = union(misses) & spec.shown & ~differ
-        differ |= union(misses)
-        while fresh and len(failures) < _MOST_FAILURES:
-            row = first_row(fresh)
-            fresh ^= 1 << row
-            failures[row] = compare(trial, cycle, row, [bit.at(row) for bit in step.outputs])
-    hidden = spec.hidden.bit_count()
-    evidence = "every input" if spec.exhaustive and not hidden else "the listed examples only"
-    if trial.circuit.registers:
-        evidence += ", from any state" if trial.from_any_state else ", with a reset before each"
-    return Verdict(
-        evidence=evidence,
-        rows=spec.shown.bit_count(),
-        wrong_rows=(differ & spec.shown).bit_count(),
-        failures=tuple(filter(None, (failures[row] for row in sorted(failures)))),
-        holdout=Holdout((spec.hidden & ~differ).bit_count(), hidden) if hidden else None,
-        score=max_score - lost,
-        max_score=max_score,
-        timing=trial.timing,
-    )
-
-
-def wanted_bits(frame: Frame, row: int) -> list[int | None]:
-    mask, pairs = 1 << row, zip(frame.wanted, frame.cared, strict=True)
-    return [int(wanted & mask > 0) if cared & mask else None for wanted, cared in pairs]
-
-
-def compare(trial: Trial, cycle: int, row: int, outputs: Bits) -> Failure | None:
-    """The first port whose bits, None where unknown, are not as the spec wants them."""
-    spec, frame = trial.spec, trial.frames[cycle]
-    for port, pairs in by_port(spec.outputs, zip(wanted_bits(frame, row), outputs, strict=True)):
+def wrong_port(
+    ports: Sequence[Port], wanted: Bits, actual: Bits
+) -> tuple[str, int | str, int | str] | None:
+    """The first port whose bits, None where unknown, are not as wanted; and both its values."""
+    for port, pairs in by_port(ports, zip(wanted, actual, strict=True)):
         if any(want not in (None, bit) for want, bit in pairs):
-            return Failure(
-                row_values(spec.inputs, trial.frames[max(cycle - 1, 0)].stimulus, row),
-                port.name,
-                *_values(port, *zip(*pairs, strict=True)),
-                cycle=cycle if len(trial.frames) > 1 else None,
-                trace=row if isinstance(spec, Traces) else None,
-            )
+            sides = list(zip(*pairs, strict=True))
+            if any(None in side for side in sides):
+                return port.name, pattern(sides[0]), pattern(sides[1])
+            return port.name, port.value(sides[0]), port.value(sides[1])
     return None
 
 
-def _values(port: Port, wanted: Bits, actual: Bits) -> tuple[int | str, int | str]:
-    def value(bits: Bits) -> int | str:
-        if None not in (*wanted, *actual):
-            return port.value(bit or 0 for bit in bits)
-        return "0b" + "".join("x" if bit is None else str(bit) for bit in reversed(bits))
-
-    return value(wanted), value(actual)
+def pattern(bits: Bits) -> str:
+    return "0b" + "".join("x" if bit is None else str(bit) for bit in reversed(bits))

@@ -13,15 +13,15 @@ from hwgp.search.fabric import cells_of, gates, without_registers
 from hwgp.search.front import Front, Individual, merge
 from hwgp.search.genetic.colony import Colony, Task
 from hwgp.search.genetic.strategies import Epoch
-from hwgp.search.genetic.workspace import Cases, Workspace
+from hwgp.search.genetic.workspace import Frames, Workspace
 from hwgp.search.genome import Netlist
 from hwgp.search.influence import flips, least_depth
 from hwgp.search.job import TOTAL_MEMORY, Outcome
 from hwgp.search.kernels.compiler import watching_compiler
 from hwgp.search.kernels.genetic.pool import CASES, COST, Population
 from hwgp.search.settings import Settings
+from hwgp.spec.kinds import Cases
 from hwgp.spec.table import Table
-from hwgp.spec.traces import Spec
 
 _CELLS = 64
 _MIXING_PERIODS = 207, 353  # GenAlg's islands mix at every multiple of either, in generations.
@@ -30,10 +30,10 @@ _MOST_GENES = 20_000_000
 
 
 class Genetic:
-    def __init__(self, spec: Spec, settings: Settings) -> None:
+    def __init__(self, spec: Cases, settings: Settings) -> None:
         if isinstance(spec, Table):
             least_depth(flips(spec), settings)
-        self._settings, self._cases = settings, Cases(spec)
+        self._settings, self._cases = settings, Frames(spec)
         cases, scheme = self._cases, settings.scheme
         self._genalg = scheme is not None and scheme.selection == "thesis"
         # Long vectors would memorise traces, so those begin short. Strategy E adds cells.

@@ -29,10 +29,11 @@ from hwgp.search.kernels.genetic.pool import (
 )
 from hwgp.search.kernels.luts import pin
 from hwgp.search.settings import Settings
+from hwgp.spec.kinds import Cases
 from hwgp.spec.planes import unpack
 from hwgp.spec.scheme import CROSSOVERS, MUTATIONS, SELECTIONS, Scheme
 from hwgp.spec.table import Frame
-from hwgp.spec.traces import Spec, Traces
+from hwgp.spec.traces import Traces
 
 
 class Assessment(NamedTuple):
@@ -41,10 +42,10 @@ class Assessment(NamedTuple):
     """The outputs that have no miss."""
 
 
-class Cases:
+class Frames:
     """A spec's frames as the kernels want them: one for a table, and one a cycle for traces."""
 
-    def __init__(self, spec: Spec) -> None:
+    def __init__(self, spec: Cases) -> None:
         frames = (
             spec.cycles
             if isinstance(spec, Traces)
@@ -59,7 +60,7 @@ class Cases:
 
 
 class Workspace(Job):
-    def __init__(self, cases: Cases, settings: Settings) -> None:
+    def __init__(self, cases: Frames, settings: Settings) -> None:
         super().__init__(POOL)
         self.cases, self.cellular, self.first = cases, settings.cellular, FIRST_INPUT + cases.inputs
         self.most_cells = (settings.cells or MAX_CELLS) - cases.inputs

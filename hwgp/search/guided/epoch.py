@@ -100,7 +100,8 @@ class Epoch:
         self.island = replace(self.island, life=life, recipe=None)
 
     def adopt(self, genome: Genome) -> Individual:
-        start = to_individual(to_circuit(genome, self.problem.table, self.problem.lut_size))
+        circuit = to_circuit(genome, self.problem.table, self.problem.lut_size)
+        start = self.space.tagged(to_individual(circuit))
         self.space.spend(_REBUILDING * len(genome))
         self.front = merge(self.front, [start])
         return start
@@ -113,7 +114,7 @@ class Epoch:
         self.front, self.moves = merge(self.front, walk.front), self.moves + walk.moves
 
         winner = best((life.best, *walk.front), life.max_depth)
-        improved = winner.rank(life.max_depth)[:2] < life.best.rank(life.max_depth)[:2]
+        improved = winner.rank(life.max_depth)[:3] < life.best.rank(life.max_depth)[:3]
         free_to_grow = not life.late and life.kind != "flatten"
         life = replace(
             life,
@@ -126,7 +127,11 @@ class Epoch:
         growth = self.island.growth
         if free_to_grow:
             growth = policy.adapted_growth(growth, life, walk.mean_luts, walk.moves)
-        self.island = replace(self.island, life=life, growth=growth)
+        self.island = replace(self.island, growth=growth)
+        self.go_on(life)
+
+    def go_on(self, life: Life) -> None:
+        self.island = replace(self.island, life=life)
         if policy.is_over(self.island, life, self.champion):
             self.island = policy.after_life(self.island, life, self.champion)
 
@@ -147,4 +152,4 @@ class Epoch:
         shorter = shortcut(circuit, self.problem.lut_size, self.random)
         if shorter is None or shorter.size > min(4 * life.best.luts + 10, self.problem.room):
             return life
-        return replace(life, now=to_individual(shorter), idle=life.idle // 2)
+        return replace(life, now=self.space.tagged(to_individual(shorter)), idle=life.idle // 2)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias, get_args
 
-from hwgp.search.front import Individual
+from hwgp.search.front import Encoding, Individual
 
 Kind: TypeAlias = Literal["explore", "refine", "flatten"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
@@ -36,6 +36,8 @@ class Island:
     recipe: tuple[int, ...] | None = None
     """The start that is being bred for the next life, for `trials` more trials."""
     trials: int = 0
+    encoding: Encoding | None = None
+    """The state codes of that start."""
     growth: float = 0.02
     """The share of moves that may add a LUT."""
     promise: float = 1.0

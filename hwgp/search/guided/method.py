@@ -14,13 +14,11 @@ from hwgp.search.guided.workspace import Workspace
 from hwgp.search.job import TOTAL_MEMORY, Outcome
 from hwgp.search.kernels.compiler import watching_compiler
 from hwgp.search.kernels.walk import Climate
-from hwgp.search.settings import Settings
-from hwgp.spec.table import Table
 
 
 class Guided:
-    def __init__(self, table: Table, settings: Settings) -> None:
-        self._problem, self._cellular = Problem(table, settings), settings.cellular
+    def __init__(self, problem: Problem, cellular: bool) -> None:
+        self._problem, self._cellular = problem, cellular
         self.max_jobs = TOTAL_MEMORY // self._problem.memory
 
     def workspace(self) -> Workspace:

@@ -1,11 +1,13 @@
 """A table and a run's settings, as the kernels want them."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from hwgp.circuit.builder import tidy
-from hwgp.circuit.circuit import FIRST_INPUT
+from hwgp.circuit.circuit import FIRST_INPUT, Circuit
 from hwgp.errors import InputError
 from hwgp.search.fabric import without_registers
 from hwgp.search.genome import to_individual
@@ -14,7 +16,7 @@ from hwgp.search.kernels.blocks import ROWS, Words, in_blocks
 from hwgp.search.kernels.network import MAX_SIGNALS
 from hwgp.search.settings import Settings
 from hwgp.spec.planes import unpack
-from hwgp.spec.table import MAX_ENUMERATED_INPUTS, Table
+from hwgp.spec.table import Table
 
 _MEMORY = 360 << 20  # Bytes for the signals of one job.
 
@@ -22,7 +24,16 @@ _MEMORY = 360 << 20  # Bytes for the signals of one job.
 class Problem:
     """The rows that matter, in blocks. Rows that are held out or free are not here at all."""
 
-    def __init__(self, table: Table, settings: Settings) -> None:
+    def __init__(
+        self,
+        table: Table,
+        settings: Settings,
+        barred: Sequence[int] = (),
+        starts: Sequence[Circuit] | None = None,
+        room: int | None = None,
+    ) -> None:
+        """`barred` gives, for the first outputs, the inputs that may have no path to them."""
+        self.barred = barred
         self.table, self.max_depth = table, settings.depth_limit
         # A network of LUT2s that is no deeper than the settling time is a vector.
         self.lut_size = 2 if settings.cellular else settings.lut_size
@@ -35,9 +46,11 @@ class Problem:
         self.blocks = max(1, -(-len(self._rows) // ROWS))
         if self.blocks > 8:  # Signals a power of two apart would all share a few lines of cache.
             self.blocks |= 1
+        # Blocks come in a shuffled order, so that a few of them sample the whole table.
+        self._shuffle = np.argsort(np.arange(self.blocks) * 0.6180339887 % 1)
         self.stimulus = self._in_blocks(table.stimulus)
         self.cared, self.wanted = self._in_blocks(table.cared), self._in_blocks(table.wanted)
-        dense = self.inputs <= MAX_ENUMERATED_INPUTS and 8 * len(self._rows) >= table.rows
+        dense = table.enumerated and 8 * len(self._rows) >= table.rows
         self.influence = proofs if dense else correlations(self.stimulus, self.wanted, self.cared)
 
         signal_bytes = 2 * self.blocks * ROWS // 8  # Each signal has a scratch row too.
@@ -45,18 +58,24 @@ class Problem:
         self.memory = self.capacity * signal_bytes
         # The most LUTs in a start. They are LUT3s, and each of those may take five LUT2s.
         self.room = (self.capacity - self.first_lut - 1) // (5 if self.lut_size == 2 else 1)
+        self.room = min(self.room, room or self.room)
 
         self.nothing = np.zeros((self.outputs, 2), np.int64)
-        starts = filter(None, (settings.start, table.structure))
+        if starts is None:
+            starts = [circuit for circuit in (settings.start, table.structure) if circuit]
         given = [tidy(without_registers(c), max(self.lut_size, 3)) for c in starts]
         self.bases = [
             to_individual(circuit).genome for circuit in given if circuit.size < self.room
         ]
 
     def _in_blocks(self, planes: Sequence[int]) -> Words:
-        """Blocks come in a shuffled order, so that a few of them sample the whole table."""
-        shuffle = np.argsort(np.arange(self.blocks) * 0.6180339887 % 1)
-        return in_blocks(planes, self.table.rows, self._rows, self.blocks)[:, shuffle]
+        return in_blocks(planes, self.table.rows, self._rows, self.blocks)[:, self._shuffle]
+
+    @cached_property
+    def slots(self) -> NDArray[np.intp]:
+        """The table's row at each place in the blocks, or -1 where they are padded."""
+        padded = np.pad(self._rows, (0, self.blocks * ROWS - len(self._rows)), constant_values=-1)
+        return padded.reshape(self.blocks, ROWS)[self._shuffle].ravel()
 
     def too_large(self) -> InputError:
         return InputError(

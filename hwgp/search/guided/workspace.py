@@ -9,7 +9,7 @@ from hwgp.search.front import Front, Genome, Individual
 from hwgp.search.genome import individual
 from hwgp.search.guided.problem import Problem
 from hwgp.search.job import Job
-from hwgp.search.kernels.blocks import allocate
+from hwgp.search.kernels.blocks import Words, allocate
 from hwgp.search.kernels.decomposition import Recipe, breed
 from hwgp.search.kernels.luts import NONE
 from hwgp.search.kernels.network import NETWORK
@@ -45,6 +45,19 @@ class Workspace(Job):
         net["lut_size"], net["first_lut"], net["outputs"] = problem.lut_size, first_lut, outputs
         bits = np.uint64(1) << np.arange(problem.inputs, dtype=np.uint64)
         net["needs"][:outputs] = ((problem.influence > 0) * bits).sum(axis=1).view(np.int64)
+        net["barred"][: len(problem.barred)] = np.array(problem.barred, np.uint64).view(np.int64)
+        net["guarded"] = any(problem.barred)
+
+    def set_state(self, state: Words, cared: Words, wanted: Words) -> None:
+        """Replace the last inputs and the last outputs of the table."""
+        words, bits, problem = self._words, len(state), self.problem
+        ends = problem.first_lut, len(words) - problem.outputs, len(words)
+        for end, planes in zip(ends, (state, cared, wanted), strict=True):
+            words[end - bits : end] = planes.reshape(bits, *words.shape[1:])
+
+    def tagged(self, one: Individual) -> Individual:
+        """With whatever else it takes to make sense of a genome from this workspace."""
+        return one
 
     def breed(
         self, base: Genome, recipe: Recipe, max_luts: int, trials: int = 1, until: int = 0

@@ -18,15 +18,18 @@ from hwgp.search.front import Genome
 from hwgp.search.genome import PINS
 from hwgp.search.kernels.blocks import Blocks, Words, as_blocks, spread
 from hwgp.search.kernels.chance import below, chance
-from hwgp.search.kernels.compiler import inline, kernel, step
+from hwgp.search.kernels.compiler import inline, kernel, step, wide
 from hwgp.search.kernels.luts import NONE, arity, pin, with_pin
 from hwgp.search.kernels.network import (
     Network,
+    admitted,
     cared_row,
     insert,
     load,
+    shun,
     store,
     sweep,
+    trace,
     wanted_row,
 )
 from hwgp.search.kernels.resubstitution import (
@@ -51,7 +54,8 @@ def reuse(net: Network, values: Blocks, goal: Goal, keepers: int, mixed: int, fi
     best = 0
     for index in range(completions(net, values, goal, keepers, mixed, 0)):
         signal = candidate(net, index)
-        if not net.support[signal] & fixed and (not best or net.level[signal] < net.level[best]):
+        fit = admitted(net, signal) and not net.support[signal] & fixed
+        if fit and (not best or net.level[signal] < net.level[best]):
             best = signal
     return with_pin(keepers, best) if best else NONE
 
@@ -65,6 +69,7 @@ def realise(net: Network, values: Blocks, goal: Goal, fanin: int, exactly: bool)
     if arity(fanin) == 1 and not (exactly and table & 1):
         return fanin
     lut = insert(net, values, fanin, table)
+    trace(net, lut)
     net.support[lut] = 0
     for index in range(PINS):
         net.support[lut] |= net.support[pin(fanin, index)]
@@ -113,6 +118,18 @@ def build(net: Network, values: Blocks, output: int) -> int:
     return signal
 
 
+@inline
+def serves(net: Network, values: Blocks, output: int) -> bool:
+    """Whether the output's present driver will do."""
+    root, driver = (
+        Goal(wanted_row(net, values, output), cared_row(net, values, output)),
+        wide(net.driver[output]),
+    )
+    attend(net, values, root.care)
+    ones, zeros = census(net, values, root, driver)
+    return not (ones & 0b01 or zeros & 0b10) and admitted(net, driver)
+
+
 @step
 def decompose(net: Network, values: Blocks, base: Genome, recipe: Recipe) -> bool:
     """Build every output, reusing what fits of `base`. False if the network fills up first."""
@@ -122,9 +139,15 @@ def decompose(net: Network, values: Blocks, base: Genome, recipe: Recipe) -> boo
         net.support[signal] = 1 << signal - FIRST_INPUT if 0 <= signal - FIRST_INPUT < inputs else 0
     for turn in range(net.outputs):
         output, planned = recipe[inputs + turn], 0
+        shun(net, net.barred[output], net.count)
+        if serves(net, values, output):
+            continue
         for needed in (True, False):  # The inputs that this output is known to need come first.
             for index in range(inputs):
-                if bool(net.needs[output] & net.support[recipe[index] >> 2]) == needed:
+                select = recipe[index] >> 2
+                if bool(net.needs[output] & net.support[select]) == needed and admitted(
+                    net, select
+                ):
                     net.plan[planned] = recipe[index]
                     planned += 1
         signal = build(net, values, output)

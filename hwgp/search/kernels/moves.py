@@ -9,7 +9,7 @@ from hwgp.search.kernels.chance import below, chance
 from hwgp.search.kernels.compiler import inline, step, wide
 from hwgp.search.kernels.editing import isolate, observe, release, replace
 from hwgp.search.kernels.luts import NONE, arity, pin, reads, with_pin, without_pin
-from hwgp.search.kernels.network import Network, highest, insert
+from hwgp.search.kernels.network import Network, admitted, highest, insert, shun
 from hwgp.search.kernels.resubstitution import (
     Goal,
     candidate,
@@ -51,7 +51,7 @@ def fill(net: Network, keepers: int, near: int, locality: float, ceiling: int) -
                 signal = any_pin(net, net.fanin[signal])
         else:
             signal = wide(net.order[FIRST_INPUT + below(net, net.position - FIRST_INPUT)])
-        if not reads(keepers, signal) and net.level[signal] < ceiling:
+        if not reads(keepers, signal) and net.level[signal] < ceiling and admitted(net, signal):
             keepers = with_pin(keepers, signal)
         net.work += 12
     return keepers
@@ -65,7 +65,7 @@ def complete(net: Network, values: Blocks, goal: Goal, keepers: int, old: int, c
         return keepers
     fanin, seen = NONE, 0
     for index in range(completions(net, values, goal, keepers, ones & zeros, old)):
-        if net.level[candidate(net, index)] < ceiling:
+        if net.level[candidate(net, index)] < ceiling and admitted(net, candidate(net, index)):
             seen += 1
             if below(net, seen) == 0:
                 fanin = with_pin(keepers, candidate(net, index))
@@ -144,6 +144,16 @@ def split(net: Network, values: Blocks, site: Site) -> int:
     return NONE
 
 
+@inline
+def barred_by_cone(net: Network) -> int:
+    """The inputs that some output which the observed LUT feeds may have no path from."""
+    inputs = 0
+    for output in range(net.outputs):
+        if net.alias[net.driver[output]] != net.driver[output]:
+            inputs |= net.barred[output]
+    return inputs
+
+
 @step
 def move(net: Network, values: Blocks, may_grow: bool, max_depth: int) -> None:
     """No path gets longer than `max_depth`, and one that already is never gets longer still."""
@@ -153,6 +163,8 @@ def move(net: Network, values: Blocks, may_grow: bool, max_depth: int) -> None:
     goal, rest = Goal(lut, scratch + 2), Goal(scratch, scratch + 1)
     site = Site(goal, rest, net.fanin[lut], max(level, allowed), level > allowed, may_grow)
     observe(net, values, goal.care)
+    if net.guarded:
+        shun(net, barred_by_cone(net), net.position)
 
     fanin = NONE if may_grow else rewire(net, values, site)
     room = net.count < net.capacity

@@ -17,6 +17,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from hwgp.circuit.circuit import FIRST_INPUT
 from hwgp.search.front import Genome
 from hwgp.search.genome import PIN_BITS, PINS
 from hwgp.search.kernels.blocks import ROWS, Blocks
@@ -41,6 +42,11 @@ NETWORK = np.dtype(
         ("halt", np.int64),  # Set from outside, to abandon the call.
         ("position", np.int64),  # Where the LUT being rewired stands in `order`.
         ("busy_count", np.int64),
+        # Sets of inputs have a bit for each.
+        ("guarded", np.int64),  # Whether `barred` holds any.
+        ("barred", np.int64, MAX_OUTPUTS),  # The inputs that may have no path to an output.
+        ("shunned", np.int64),  # Those that may have none to the LUT being made.
+        ("paths", np.int64, MAX_SIGNALS),  # Those that have one to a signal, after `shun`.
         ("fanin", np.int64, MAX_SIGNALS),
         ("table", np.uint16, MAX_SIGNALS),
         ("level", np.uint16, MAX_SIGNALS),
@@ -52,7 +58,7 @@ NETWORK = np.dtype(
         ("candidates", np.uint32, MAX_SIGNALS),
         ("driver", np.uint16, MAX_OUTPUTS),
         ("busy", np.uint16, MAX_ROWS // ROWS + 1),  # The blocks that hold a cared row.
-        # For the decomposition. Sets of inputs have a bit for each.
+        # For the decomposition.
         ("support", np.int64, MAX_SIGNALS),  # The inputs that reach a signal.
         ("needs", np.int64, MAX_OUTPUTS),  # The inputs that an output is known to depend on.
         ("trial", np.int64, MAX_INPUTS + MAX_OUTPUTS),
@@ -94,6 +100,31 @@ def depth(net: Network) -> int:
     for output in range(net.outputs):
         deepest = max(deepest, wide(net.level[net.driver[output]]))
     return deepest
+
+
+@step
+def shun(net: Network, inputs: int, count: int) -> None:
+    """From now on, admit none of the first `count` signals that has a path from `inputs`."""
+    net.shunned = inputs
+    if inputs:
+        for signal in range(FIRST_INPUT, net.first_lut):
+            net.paths[signal] = 1 << signal - FIRST_INPUT
+        for position in range(net.first_lut, count):
+            trace(net, net.order[position])
+        net.work += 3 * count
+
+
+@inline
+def trace(net: Network, lut: int) -> None:
+    fanin, paths = net.fanin[lut], net.paths
+    paths[lut] = (
+        paths[pin(fanin, 0)] | paths[pin(fanin, 1)] | paths[pin(fanin, 2)] | paths[pin(fanin, 3)]
+    )
+
+
+@inline
+def admitted(net: Network, signal: int) -> bool:
+    return not (net.shunned and net.paths[signal] & net.shunned)
 
 
 @inline

@@ -21,6 +21,7 @@ class Climate(NamedTuple):
     growth: float  # The share of moves that may add a LUT,
     max_luts: int  # while there are fewer than this.
     max_depth: int
+    moves: int = 1 << 62
 
 
 class Shelf(NamedTuple):
@@ -47,7 +48,7 @@ def walk(
             store(net, shelf.best[levels])
             for deeper in range(levels, len(shelf.costs)):
                 shelf.costs[deeper] = min(shelf.costs[deeper], cost)
-        if net.work >= climate.work or net.halt or luts == 0:
+        if net.work >= climate.work or moves == climate.moves or net.halt or luts == 0:
             store(net, shelf.last)
             return moves, total, levels
         may_grow = luts < climate.max_luts and chance(net, climate.growth)

@@ -6,34 +6,59 @@ from pathlib import Path
 from hwgp.errors import InputError
 from hwgp.files import PathLike, reading
 from hwgp.spec.file import read_stored
+from hwgp.spec.kinds import Spec
 from hwgp.spec.readers.fdf import read_fdf
-from hwgp.spec.readers.listing import Unlisted, require_unlisted
-from hwgp.spec.readers.table_file import TABLE_SUFFIXES, read_listing
+from hwgp.spec.readers.hdl import HDL_SUFFIXES, read_hdl
+from hwgp.spec.readers.kiss import read_kiss
+from hwgp.spec.readers.listing import Listing, Unlisted, require_unlisted
+from hwgp.spec.readers.table_file import TABLE_SUFFIXES, read_rows
 from hwgp.spec.readers.toml import read_toml
-from hwgp.spec.traces import Spec
+from hwgp.spec.readers.vcd import read_vcd
+
+_KISS_SUFFIXES = (".kiss2", ".kiss")
+SUFFIXES = (".toml", *TABLE_SUFFIXES, *_KISS_SUFFIXES, ".vcd", *HDL_SUFFIXES, ".fdf")
 
 
 def load_spec(
-    path: PathLike, *, unlisted: Unlisted | None = None, outputs: Sequence[str] = ()
+    path: PathLike,
+    *,
+    unlisted: Unlisted | None = None,
+    outputs: Sequence[str] = (),
+    inputs: Sequence[str] = (),
+    clock: str | None = None,
+    reset: str | None = None,
+    top: str | None = None,
 ) -> Spec:
     """Read a spec, in the format that its suffix names.
 
     `unlisted` says whether the inputs that a table leaves out are "free" or give "zero".
-    `outputs` names the output columns of a CSV table.
+    `outputs` names the output columns of a CSV file. With `inputs`, `clock` and `reset`, it names
+    the signals of a VCD file. `top` names a module of a Verilog or BLIF file.
     """
     path = Path(path)
     suffix = path.suffix.lower()
-    if isinstance(outputs, str):
-        outputs = outputs.split(",")
+    inputs, outputs = (n.split(",") if isinstance(n, str) else n for n in (inputs, outputs))
     with reading(path):
         require_unlisted(unlisted)
-        if suffix == ".toml":
-            return read_toml(path, unlisted, outputs)
         if suffix == ".json":
             return read_stored(path)
+        if suffix not in SUFFIXES:
+            raise InputError(f"a spec's file name must end in one of {', '.join(SUFFIXES)}.")
+        if suffix != ".vcd" and (inputs or clock or reset):
+            raise InputError("--inputs, --clock and --reset are for a VCD file.")
+        if suffix not in HDL_SUFFIXES and top:
+            raise InputError("--top is for a Verilog or BLIF file.")
+        if suffix in (*HDL_SUFFIXES, *_KISS_SUFFIXES) and (outputs or unlisted == "zero"):
+            raise InputError("this file sets its own outputs, and says what it leaves free.")
+        if suffix == ".toml":
+            return read_toml(path, unlisted, outputs)
         if suffix == ".fdf":
             return read_fdf(path)
-        if suffix in TABLE_SUFFIXES:
-            return read_listing(path, outputs).table(path.stem, unlisted)
-        known = ", ".join([".toml", *TABLE_SUFFIXES, ".fdf"])
-        raise InputError(f"a spec's file name must end in one of {known}.")
+        if suffix == ".vcd":
+            return read_vcd(path, clock, reset, inputs, outputs)
+        if suffix in _KISS_SUFFIXES:
+            return read_kiss(path)
+        if suffix in HDL_SUFFIXES:
+            return read_hdl(path, top)
+        rows = read_rows(path, outputs)
+        return rows.table(path.stem, unlisted) if isinstance(rows, Listing) else rows.traces()

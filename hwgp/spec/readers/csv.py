@@ -1,4 +1,4 @@
-"""Tables in CSV and TSV: a header of port names, and a row for each case."""
+"""CSV and TSV: a header of port names, and a row for each case, or for each cycle of traces."""
 
 import csv
 import io
@@ -14,6 +14,7 @@ from hwgp.errors import InputError
 from hwgp.files import read_text, reading
 from hwgp.spec.readers.cells import read_column
 from hwgp.spec.readers.listing import ONE, Listing, Symbols, gather_buses, union_of_bits
+from hwgp.spec.readers.recording import Recording
 from hwgp.spec.table import MAX_INPUTS, MAX_OUTPUTS, MAX_ROWS, require_bits, require_ports
 
 _BUS = re.compile(r"(.+?)\s*\[\s*(\d{1,5})\s*(?::|\.\.)\s*(\d{1,5})\s*\]")
@@ -26,17 +27,18 @@ class _Column(NamedTuple):
     symbols: Symbols
 
 
-def read_csv(path: Path, outputs: Sequence[str], declared: Sequence[Port]) -> Listing:
+def read_csv(path: Path, outputs: Sequence[str], declared: Sequence[Port]) -> Listing | Recording:
     (header_line, *lines), (header, *rows) = _records(path)
     with reading(path, header_line):
         if not rows:
             raise InputError("there are no rows under this header.")
-        if header[0].strip().lower() == "cycle":
-            raise InputError("a first column named cycle makes this a trace, not a truth table.")
+        cycles: list[int] = []
         columns: list[_Column] = []
         dividers: set[int] = set()
         for index, (title, cells) in enumerate(zip(header, zip(*rows, strict=True), strict=True)):
-            if title.strip() not in _DIVIDER:
+            if title.strip().lower() == "cycle" and not columns and not cycles:
+                cycles = _cycles(cells, path, lines)
+            elif title.strip() not in _DIVIDER:
                 port = _port(title.strip(), declared)
                 require_bits(port.width, "input", max(MAX_INPUTS, MAX_OUTPUTS))
                 columns.append(_Column(port, read_column(port, cells, path, lines)))
@@ -45,13 +47,30 @@ def read_csv(path: Path, outputs: Sequence[str], declared: Sequence[Port]) -> Li
             else:
                 raise InputError(f"column {index + 1} holds values, but has no name.")
         require_distinct(column.port.name for column in columns)
-        is_output = _sides(columns, dividers - {0, len(columns)}, outputs)
+        inner = dividers - {0, len(columns)}
+        if cycles and not inner and (0 in dividers or len(columns) == 1):
+            inner = {0}  # Traces need no inputs.
+        is_output = _sides(columns, inner, outputs, may_count=not cycles)
         (inputs, conditions), (output_ports, results) = (
-            _gather([c for c, output in zip(columns, is_output, strict=True) if output == side])
+            _gather(
+                [c for c, out in zip(columns, is_output, strict=True) if out == side], len(rows)
+            )
             for side in (False, True)
         )
-        require_ports(inputs, output_ports)
-    return Listing(path, inputs, output_ports, conditions, results, lines)
+        require_ports(inputs, output_ports, clocked=bool(cycles))
+    parts = path, inputs, output_ports, conditions, results, lines
+    return Recording(*parts, cycles) if cycles else Listing(*parts)
+
+
+def _cycles(cells: Sequence[str], path: Path, lines: Sequence[int]) -> list[int]:
+    cycles = [-1]
+    for cell, line in zip(cells, lines, strict=True):
+        text = cell.strip().removesuffix(".0").lstrip("0") if cell.strip() else "none"
+        if text not in ("", str(cycles[-1] + 1)):
+            expected = f"{cycles[-1] + 1}, or 0 to begin" if cycles[-1] >= 0 else "0, which begins"
+            raise InputError(f"this cycle must be {expected} a trace, not {cell!r}.", path, line)
+        cycles.append(int(text or 0))
+    return cycles[1:]
 
 
 def _records(path: Path) -> tuple[list[int], list[list[str]]]:
@@ -103,7 +122,9 @@ def _port(title: str, declared: Sequence[Port]) -> Port:
     return next((port for port in declared if port.name == title), Port(title))
 
 
-def _sides(columns: list[_Column], dividers: set[int], outputs: Sequence[str]) -> list[bool]:
+def _sides(
+    columns: list[_Column], dividers: set[int], outputs: Sequence[str], may_count: bool
+) -> list[bool]:
     """For each column, whether it is an output."""
     if outputs:
         names = [{str(port), port.name, port.name.partition("[")[0]} for port, _ in columns]
@@ -112,8 +133,8 @@ def _sides(columns: list[_Column], dividers: set[int], outputs: Sequence[str]) -
                 known = ", ".join(port.name for port, _ in columns)
                 raise InputError(f"no column is named {name}. The columns are {known}.")
         return [not aliases.isdisjoint(outputs) for aliases in names]
-    inputs = min(dividers) if dividers else _counting_columns(columns)
-    if not inputs or len(dividers) > 1:
+    inputs = min(dividers) if dividers else may_count and _counting_columns(columns)
+    if not (inputs or dividers) or len(dividers) > 1:
         raise InputError(
             "cannot tell the inputs from the outputs. Part them by one empty column, or pass "
             "--outputs NAME,NAME."
@@ -132,8 +153,8 @@ def _counting_columns(columns: list[_Column]) -> int:
     return 0
 
 
-def _gather(columns: list[_Column]) -> tuple[tuple[Port, ...], Symbols]:
+def _gather(columns: list[_Column], rows: int) -> tuple[tuple[Port, ...], Symbols]:
     if not columns:
-        raise InputError("a table needs at least one input and one output.")
+        return (), np.zeros((0, rows), np.uint8)
     ports, bits = gather_buses([port for port, _ in columns])
     return ports, np.concatenate([symbols for _, symbols in columns])[bits]

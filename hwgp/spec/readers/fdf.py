@@ -18,10 +18,9 @@ from hwgp.files import read_bytes
 from hwgp.spec.planes import planes_of
 from hwgp.spec.readers.listing import ANY, Listing, Symbols
 from hwgp.spec.table import Frame, Table, require_ports, union
-from hwgp.spec.traces import Spec, Traces
+from hwgp.spec.traces import MAX_SAMPLES, Traces
 
 _HEADER = struct.Struct("<I4x28xHHH30x4x")
-_MAX_SAMPLES = 2_000_000  # Cycles over all cases.
 
 
 class _Record(NamedTuple):
@@ -35,7 +34,7 @@ class _Record(NamedTuple):
     outputs: int
 
 
-def read_fdf(path: Path) -> Spec:
+def read_fdf(path: Path) -> Table | Traces:
     """A table with its timing, if every case holds its inputs for the same time; else traces."""
     records = _records(read_bytes(path))
     x = _port("x", union(record.input_mask for record in records))
@@ -112,10 +111,10 @@ def _table(path: Path, x: Port, y: Port, rows: list[_Record], timing: Timing) ->
 
 def _traces(name: str, x: Port, y: Port, cases: list[list[_Record]]) -> Traces:
     cycles = 1 + max(sum(record.repeats * record.clocks for record in case) for case in cases)
-    if cycles > MAX_CYCLES or cycles * len(cases) > _MAX_SAMPLES:
+    if cycles > MAX_CYCLES or cycles * len(cases) > MAX_SAMPLES:
         raise InputError(
             f"the cases are too long: the limits are {MAX_CYCLES:,} cycles for one, and "
-            f"{_MAX_SAMPLES:,} for the longest times their number."
+            f"{MAX_SAMPLES:,} for the longest times their number."
         )
     stimulus, wanted, cared = (np.zeros((cycles, len(cases)), object) for _ in range(3))
     # Outputs follow from the inputs of earlier cycles. Each such history gets a number.
@@ -140,7 +139,7 @@ def _traces(name: str, x: Port, y: Port, cases: list[list[_Record]]) -> Traces:
         )
         for sides in zip(stimulus, wanted, cared, strict=True)
     )
-    return Traces(name, (x,), (y,), len(cases), tuple(frames))
+    return Traces(name, (x,), (y,), len(cases), tuple(frames), registered=True)
 
 
 def _demand(earlier: list[_Record], record: _Record, cycle: int) -> None:

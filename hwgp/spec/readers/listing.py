@@ -16,7 +16,6 @@ from hwgp.spec.table import (
     MAX_ENUMERATED_INPUTS,
     MAX_ROWS,
     Table,
-    describe,
     enumeration,
     first_row,
     require_enumerable,
@@ -24,6 +23,7 @@ from hwgp.spec.table import (
     row_values,
     significance,
 )
+from hwgp.words import describe
 
 Unlisted: TypeAlias = Literal["free", "zero"]
 Symbols: TypeAlias = NDArray[np.uint8]  # Indexed [bit, listed row].

@@ -3,7 +3,7 @@
 import re
 from itertools import accumulate
 from pathlib import Path
-from typing import NoReturn
+from typing import NoReturn, TypeAlias
 
 from hwgp.circuit.ports import Port, require_distinct
 from hwgp.errors import InputError
@@ -16,6 +16,8 @@ _NOT_INPUT, _NOT_OUTPUT = re.compile(r"[^0124xX-]"), re.compile(r"[^0124xX~-]")
 _MULTIPLE_VALUED = (".mv", ".symbolic", ".symbolic-output", ".pair", ".kiss", ".label")
 _WITHOUT_EFFECT = (".p", ".phase", ".model")
 _KEYWORDS = (".i", ".o", ".ilb", ".ob", ".type")
+
+Keywords: TypeAlias = dict[str, tuple[list[str], int]]  # The arguments of each, and its line.
 
 
 def read_pla(path: Path) -> Listing:
@@ -31,7 +33,7 @@ def read_pla(path: Path) -> Listing:
 class _Parser:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.keywords: dict[str, tuple[list[str], int]] = {}
+        self.keywords: Keywords = {}
         self.inputs = self.outputs = 0
         self.rows: list[str] = []
         self.lines: list[int] = []
@@ -62,9 +64,9 @@ class _Parser:
         elif keyword not in _WITHOUT_EFFECT:
             raise InputError(f"{keyword} is not a PLA keyword.")
         if keyword == ".i":
-            self.inputs = _count(arguments, "input", MAX_INPUTS)
+            self.inputs = column_count(arguments, "input", MAX_INPUTS)
         elif keyword == ".o":
-            self.outputs = _count(arguments, "output", MAX_OUTPUTS)
+            self.outputs = column_count(arguments, "output", MAX_OUTPUTS)
 
     def row(self, groups: list[str], line: int) -> None:
         """A row may wrap over lines, but it ends where a line does."""
@@ -115,8 +117,8 @@ class _Parser:
                 require_enumerable(self.inputs)
         meaning = {"0": ZERO if "r" in kind else SILENT, "1": ONE, "4": ONE, "~": SILENT}
         meaning |= dict.fromkeys("-2xX", FREE if "d" in kind else SILENT)
-        inputs, input_bits = self.ports(".ilb", "x", self.inputs)
-        outputs, output_bits = self.ports(".ob", "y", self.outputs)
+        inputs, input_bits = column_ports(self.path, self.keywords.get(".ilb"), "x", self.inputs)
+        outputs, output_bits = column_ports(self.path, self.keywords.get(".ob"), "y", self.outputs)
         with reading(self.path, self.keywords.get(".ob", self.keywords[".o"])[1]):
             require_distinct(port.name for port in inputs + outputs)
         return Listing(
@@ -129,18 +131,22 @@ class _Parser:
             unlisted="free" if "r" in kind else "zero",
         )
 
-    def ports(self, keyword: str, unnamed: str, columns: int) -> tuple[tuple[Port, ...], list[int]]:
-        if keyword not in self.keywords:
-            return (Port(unnamed, columns - 1),), list(reversed(range(columns)))
-        names, line = self.keywords[keyword]
-        with reading(self.path, line):
-            if len(names) != columns:
-                raise InputError(f"{keyword} gives {len(names)} names for {columns} columns.")
-            require_distinct(names)
-            return gather_buses([Port(name) for name in names])
+
+def column_ports(
+    path: Path, named: tuple[list[str], int] | None, unnamed: str, columns: int
+) -> tuple[tuple[Port, ...], list[int]]:
+    """The ports that `.ilb` or `.ob` names, and the column of each of their bits."""
+    if named is None:
+        return (Port(unnamed, columns - 1),) * bool(columns), list(reversed(range(columns)))
+    names, line = named
+    with reading(path, line):
+        if len(names) != columns:
+            raise InputError(f"this line gives {len(names)} names for {columns} columns.")
+        require_distinct(names)
+        return gather_buses([Port(name) for name in names])
 
 
-def _count(arguments: list[str], side: str, limit: int) -> int:
+def column_count(arguments: list[str], side: str, limit: int) -> int:
     if not re.fullmatch(r"\d{1,9}", " ".join(arguments)):
         raise InputError(f"expected the number of {side}s, not {' '.join(arguments)!r}.")
     require_bits(int(arguments[0]), side, limit)

@@ -1,4 +1,4 @@
-"""The formats that hold a bare table."""
+"""The formats that hold bare rows: a table, or traces."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,12 +9,15 @@ from hwgp.files import reading
 from hwgp.spec.readers.csv import read_csv
 from hwgp.spec.readers.listing import Listing
 from hwgp.spec.readers.pla import read_pla
+from hwgp.spec.readers.recording import Recording
 from hwgp.spec.readers.truth import read_truth
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".pla", ".truth")
 
 
-def read_listing(path: Path, outputs: Sequence[str], declared: Sequence[Port] = ()) -> Listing:
+def read_rows(
+    path: Path, outputs: Sequence[str], declared: Sequence[Port] = ()
+) -> Listing | Recording:
     """`declared` gives the widths of CSV columns whose header does not."""
     suffix = path.suffix.lower()
     with reading(path):

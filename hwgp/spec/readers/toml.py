@@ -2,38 +2,30 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from difflib import get_close_matches
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 
-from hwgp.circuit.ports import Port, require_name, width
+from hwgp.circuit.ports import Port, width
 from hwgp.circuit.timing import TIMING_KEYS, Timing
 from hwgp.errors import InputError
 from hwgp.files import reading
 from hwgp.spec import formula
-from hwgp.spec.evaluation import evaluate
-from hwgp.spec.planes import Numbers, pack, planes_of
+from hwgp.spec.machine import Machine
 from hwgp.spec.readers.cells import Cell, read_column
 from hwgp.spec.readers.listing import Listing, Unlisted, require_unlisted
-from hwgp.spec.readers.table_file import read_listing
+from hwgp.spec.readers.table_file import read_rows
+from hwgp.spec.readers.toml_machine import MachineReader
+from hwgp.spec.readers.toml_spec import Rows, TomlSpec, expect
 from hwgp.spec.scheme import Scheme
 from hwgp.spec.structure import structure
 from hwgp.spec.table import (
     MAX_ENUMERATED_INPUTS,
-    MAX_INPUTS,
-    MAX_OUTPUTS,
     Table,
-    describe,
     enumeration,
-    first_row,
-    require_bits,
     require_ports,
 )
 from hwgp.toml_source import TomlSource
-
-T = TypeVar("T")
 
 _SOURCES = ("formula", "rows", "table")
 _KEYS = (
@@ -46,58 +38,32 @@ _KEYS = (
     "holdout",
     "timing",
     "genetic",
+    "states",
 )
-_KINDS = {str: "text in quotes", list: "a list in [ ]", dict: "a table in { }", int: "a number"}
 
 
-def read_toml(path: Path, unlisted: Unlisted | None, outputs: Sequence[str]) -> Table:
-    return _Reader(path).table(unlisted, outputs)
+def read_toml(path: Path, unlisted: Unlisted | None, outputs: Sequence[str]) -> Table | Machine:
+    source = TomlSource(path)
+    if "states" in source.document:
+        return MachineReader(source, unlisted).machine()
+    return _Reader(source).table(unlisted, outputs)
 
 
-def _expect(value: object, kind: type[T], what: str) -> T:
-    if not isinstance(value, kind) or isinstance(value, bool):
-        raise InputError(f"{what} must be {_KINDS[kind]}, not {value!r}.")
-    return value
+def _rows(table: Table) -> Rows:
+    return Rows(table.inputs, table.stimulus, table.rows)
 
 
-class _Reader(TomlSource):
-    def __init__(self, path: Path) -> None:
-        super().__init__(path)
-        for key in self.document:
-            if key not in _KEYS:
-                known = get_close_matches(key.lower(), _KEYS, 1) or _KEYS
-                with self.at(key):
-                    raise InputError(f"{key} is not a key of a spec. Try {', '.join(known)}.")
+class _Reader(TomlSpec):
+    def __init__(self, source: TomlSource) -> None:
+        super().__init__(source, _KEYS, "a spec")
         if sum(key in self.document for key in _SOURCES) != 1:
-            raise InputError("a spec needs exactly one of formula, rows and table.")
-        self.name = self.get("name", str, path.stem)
-        with self.at("name"):
-            require_name(self.name)
+            raise InputError("a spec needs exactly one of formula, rows, table and states.")
         self.unlisted: Unlisted | None = self.document.get("unlisted")
         with self.at("unlisted"):
             require_unlisted(self.unlisted)
-        self.inputs = self.ports("input", MAX_INPUTS)
-        self.outputs = self.ports("output", MAX_OUTPUTS)
         if "table" not in self.document:
             with self.at("outputs"):
                 require_ports(self.inputs, self.outputs)
-
-    def get(self, key: str, kind: type[T], default: T) -> T:
-        with self.at(key):
-            return _expect(self.document.get(key, default), kind, key)
-
-    def ports(self, side: str, limit: int) -> tuple[Port, ...]:
-        ports: list[Port] = []
-        for name, shape in self.get(f"{side}s", dict, {}).items():
-            with self.at(f"{side}s", name):
-                fields = dict(shape) if isinstance(shape, dict) else {"width": shape}
-                bits = _expect(fields.pop("width", None), int, f"the width of {name}")
-                signed = fields.pop("signed", False)
-                if fields or bits < 1:
-                    raise InputError(f"{name} takes a width of 1 or more, and perhaps `signed`.")
-                require_bits(width(ports) + bits, side, limit)
-                ports.append(Port(name, bits - 1, 0, signed))
-        return tuple(ports)
 
     def table(self, unlisted: Unlisted | None, outputs: Sequence[str]) -> Table:
         names = [port.name for port in self.outputs]
@@ -112,7 +78,7 @@ class _Reader(TomlSource):
         if "holdout" not in self.document:
             return table
         with self.at("holdout"):
-            hidden = self.rows_where(self.holdout(table), table) & table.shown
+            hidden = _rows(table).where(self.holdout(table)) & table.shown
             if hidden in (0, table.shown):
                 raise InputError(f"holdout hides {'every' if hidden else 'no'} row that matters.")
         # The formula's structure would give the hidden rows away.
@@ -146,21 +112,9 @@ class _Reader(TomlSource):
     def where(self, table: Table) -> int:
         with self.at("where"):
             condition = formula.parse(self.get("where", str, "1"), table.inputs)
-            if not (rows := self.rows_where(condition, table)):
+            if not (rows := _rows(table).where(condition)):
                 raise InputError("where is false for every input.")
         return rows
-
-    def rows_where(self, condition: formula.Term, table: Table) -> int:
-        return pack(self.values(condition, table, -1) != 0)
-
-    def values(self, term: formula.Term, table: Table, needed: int) -> Numbers:
-        values, undefined = evaluate(term, table.inputs, table.stimulus, table.rows)
-        if bad := pack(undefined) & needed:
-            raise InputError(
-                "this formula divides by zero or shifts by a negative number at "
-                f"{describe(table.case(first_row(bad)))}. Leave such inputs out with `where`."
-            )
-        return values
 
     def tabulated(self) -> Table:
         texts = self.get("formula", dict, {})
@@ -176,18 +130,9 @@ class _Reader(TomlSource):
         cared, terms, wanted = self.where(table), {}, []
         for port in self.outputs:
             with self.at("formula", port.name):
-                text = _expect(texts[port.name], str, f"the formula for {port.name}")
-                terms[port.name] = term = formula.parse(
-                    text, self.inputs, None if port.signed else port.width
-                )
-                values = self.values(term, table, cared)
-                if bad := pack((values < port.values.start) | (values >= port.values.stop)) & cared:
-                    row = first_row(bad)
-                    raise InputError(
-                        f"at {describe(table.case(row))}, {port.too_wide(values[row])} Widen the "
-                        "port, mask the value with &, or leave such inputs out with `where`."
-                    )
-            wanted += planes_of(values, port.width)
+                text = expect(texts[port.name], str, f"the formula for {port.name}")
+                terms[port.name], planes = _rows(table).output(port, text, cared)
+            wanted += planes
         return replace(
             table,
             wanted=tuple(wanted),
@@ -210,7 +155,7 @@ class _Reader(TomlSource):
 
     def rows(self) -> Listing:
         rows = self.get("rows", list, [])
-        lines = self.item_lines("rows", len(rows))
+        lines = self.source.item_lines(("rows",), len(rows))
         ports = self.inputs + self.outputs
         records = []
         for row, line in zip(rows, lines, strict=True):
@@ -230,7 +175,9 @@ class _Reader(TomlSource):
         with self.at("table"):
             if not path.is_file():
                 raise InputError(f"there is no file {path}.")
-        listing = read_listing(path, outputs, self.inputs + self.outputs)
+        listing = read_rows(path, outputs, self.inputs + self.outputs)
+        if not isinstance(listing, Listing):
+            raise InputError("these are traces, not a table. Give this file as the spec.", path)
         sides = {
             "inputs": (self.inputs, listing.inputs),
             "outputs": (self.outputs, listing.outputs),
@@ -246,10 +193,10 @@ class _Reader(TomlSource):
         if isinstance(holdout, str):
             return formula.parse(holdout, table.inputs)
         condition = formula.number(1)
-        for name, values in _expect(holdout, dict, "holdout").items():
+        for name, values in expect(holdout, dict, "holdout").items():
             port = formula.find_input(table.inputs, name)
-            for value in _expect(values, list, f"the holdout of {name}"):
-                port.bits(_expect(value, int, f"a value of {name}"))
+            for value in expect(values, list, f"the holdout of {name}"):
+                port.bits(expect(value, int, f"a value of {name}"))
             member = formula.among(formula.port(port), map(formula.number, values))
             condition = formula.combine("&", condition, member)
         return condition

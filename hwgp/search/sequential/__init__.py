@@ -1,0 +1,1 @@
+"""Circuits with state: the logic between their registers is a table for the guided search."""

@@ -1,0 +1,167 @@
+"""Finding a first circuit that explains some traces, and how well it foretells others.
+
+Each kind of model is fitted without some of the traces and the tails of the rest, and briefly
+evolved. The one that does best on what it has not seen is kept, or fitted again on everything.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import lru_cache
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+
+from hwgp.circuit.circuit import Circuit, Register
+from hwgp.circuit.ports import width
+from hwgp.circuit.registers import sources
+from hwgp.errors import InputError
+from hwgp.search.islands import run_epochs
+from hwgp.search.sequential.core import Core
+from hwgp.search.sequential.history import history_cores
+from hwgp.search.sequential.linear import linear_models
+from hwgp.search.sequential.machine_core import MachineCore
+from hwgp.search.sequential.prefix_tree import learn_machine
+from hwgp.search.settings import Limits, Settings
+from hwgp.search.state import HeldBack, State
+from hwgp.search.subject import of_core
+from hwgp.spec.table import MAX_INPUTS, MAX_OUTPUTS, union
+from hwgp.spec.traces import MAX_SAMPLES, Samples, Traces, from_samples
+from hwgp.verify.check import check
+from hwgp.verify.trial import Trial
+from hwgp.verify.verdict import Failure, Holdout
+
+_WHOLE, _TAILS = 8, 4  # One trace in so many is held back; and of one in so many, that share.
+_LEAST_TAIL = 4
+_EPOCHS = 10
+_FILLINGS, _ROUNDS = 4, 6  # Of free inputs: random ones at first, and then rounds of failing ones.
+
+
+class Study(NamedTuple):
+    model: Circuit
+    held_back: HeldBack
+
+
+def study(traces: Traces, settings: Settings, jobs: int, on_compile: Callable[[], None]) -> Study:
+    fitter = _Fitter(traces, Settings(settings.seed, 2, settings.lut_size), jobs, on_compile)
+    shown, *hidden = _split(traces)
+    model = next(iter(fitter.models(_filled(shown))), None)
+    wrong = _wrong(model, traces) if model else -1
+    held_back = HeldBack(*(Holdout((h & ~wrong).bit_count(), h.bit_count()) for h in hidden))
+    start, examples = settings.start, _filled(traces)
+    candidates = [c for c in (model, start and _dressed(start, traces)) if c and _fits(c)]
+    for last in [False] * (_ROUNDS if traces.free else 1) + [True]:
+        verdicts = {candidate: check(candidate, traces) for candidate in candidates}
+        if right := [candidate for candidate, verdict in verdicts.items() if verdict.met]:
+            return Study(min(right, key=_rank), held_back)
+        if not last:
+            examples = _extended(examples, traces, [v.failure for v in verdicts.values()])
+            candidates = fitter.models(examples)
+    raise InputError(
+        "no small circuit was found that explains these traces. Is an input missing from them? "
+        "Otherwise give more traces, or fewer don't-cares among their inputs."
+    )
+
+
+class _Fitter(NamedTuple):
+    traces: Traces
+    settings: Settings
+    jobs: int
+    on_compile: Callable[[], None]
+
+    def models(self, examples: Traces) -> list[Circuit]:
+        """Circuits that explain the examples. First those that get the most traces right."""
+        found = [m for m in linear_models(examples) if _fits(m) and not _wrong(m, examples)]
+        for moore in (True, False) if examples.inputs else (True,):
+            # A path from an input is a last resort.
+            if not moore and any(self.order(model)[:2] == (0, False) for model in found):
+                break
+            cores: list[Core | MachineCore] = list(history_cores(examples, moore))
+            if machine := learn_machine(examples, moore):
+                cores.append(MachineCore(machine, learnt=True, domain=examples.clocking))
+            for core in sorted(cores, key=lambda core: core.table.rows):
+                sizes = [_rank(model)[1] for model in found if not _wrong(model, self.traces)]
+                # One that begins far larger than a right one ends is only memorising.
+                found += self.evolved(core, 100 + 10 * min(sizes) if sizes else None)
+        return sorted(found, key=self.order)
+
+    def order(self, model: Circuit) -> tuple[int, int, int]:
+        return _wrong(model, self.traces).bit_count(), *_rank(model)
+
+    def evolved(self, core: Core | MachineCore, room: int | None) -> Iterator[Circuit]:
+        subject = of_core(core, self.settings, room)
+        method = subject.method()
+        method.prepare(self.on_compile)
+        state = State(self.settings, (None, None), (None, None), limits=Limits(epochs=_EPOCHS))
+        with suppress(InputError):  # It has no first circuit within the room.
+            *_, state = run_epochs(method, state, self.jobs)
+            yield subject.realise(state.best)
+
+
+def _split(traces: Traces) -> tuple[Traces, int, int]:
+    """The traces to learn from; and those that were held back, and that lost their tails."""
+    samples = traces.samples
+    cared, whole, tails = samples.cared.copy(), 0, 0
+    for trace, length in enumerate(samples.running.sum(axis=0).tolist()):
+        if trace % _WHOLE == _WHOLE - 1:
+            cared[:, :, trace], whole = False, whole | 1 << trace
+        elif trace % _TAILS == 0 and length >= _TAILS * _LEAST_TAIL:
+            cared[length - length // _TAILS :, :, trace], tails = False, tails | 1 << trace
+    return (
+        (_with(traces, samples._replace(cared=cared)), whole, tails)
+        if cared.any()
+        else (traces, 0, 0)
+    )
+
+
+def _with(traces: Traces, samples: Samples) -> Traces:
+    return from_samples(traces.name, traces.inputs, traces.outputs, samples, traces.domain)
+
+
+def _filled(traces: Traces) -> Traces:
+    """Several copies of each trace, with random values for its free inputs."""
+    if not traces.free:
+        return traces
+    copies = max(1, min(_FILLINGS, MAX_SAMPLES // 2 // (traces.rows * len(traces.cycles))))
+    stimulus, free, wanted, cared = (np.tile(side, copies) for side in traces.samples)
+    noise = np.frombuffer(Random(0).randbytes(free.size), np.uint8).reshape(free.shape) < 128
+    return _with(traces, Samples(stimulus | free & noise, free & False, wanted, cared))
+
+
+def _extended(examples: Traces, traces: Traces, failures: list[Failure | None]) -> Traces:
+    """With the values of free inputs that circuits failed on."""
+    parts = [examples.samples]
+    for failure in failures if traces.free else ():
+        if failure:
+            stimulus, free, wanted, cared = (s[:, :, [failure.trace or 0]] for s in traces.samples)
+            for cycle, values in enumerate(failure.sequence):
+                stimulus[cycle, :, 0] = [b for p in traces.inputs for b in p.bits(values[p.name])]
+            parts.append(Samples(stimulus, free & False, wanted, cared))
+    return _with(
+        traces, Samples(*(np.concatenate(side, axis=2) for side in zip(*parts, strict=True)))
+    )
+
+
+@lru_cache(maxsize=32)
+def _wrong(circuit: Circuit, traces: Traces) -> int:
+    return union(miss for step in Trial(circuit, traces).steps() for miss in step.misses)
+
+
+def _fits(circuit: Circuit) -> bool:
+    inputs, registers = width(circuit.inputs), len(circuit.registers)
+    return inputs + registers <= MAX_INPUTS and len(circuit.drivers) + registers <= MAX_OUTPUTS
+
+
+def _dressed(start: Circuit, traces: Traces) -> Circuit:
+    """With the clock and reset of a circuit for traces."""
+    values = [(r.source, r.after_reset or 0, r.after_reset or 0) for r in start.registers]
+    registers = tuple(Register(*fields) for fields in values)
+    logic = start.luts, start.drivers, registers
+    return Circuit(traces.name, start.inputs, start.outputs, *logic, traces.clocking)
+
+
+def _rank(circuit: Circuit) -> tuple[int, int]:
+    """No path from an input to an output, if the traces can be explained without; then size."""
+    paths, inputs = sources(circuit), (1 << width(circuit.inputs)) - 1
+    direct = any(paths[driver] & inputs for driver in circuit.drivers)
+    return direct, circuit.size + len(circuit.registers)
