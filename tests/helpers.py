@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from itertools import product
 from pathlib import Path
 
@@ -111,3 +112,19 @@ def rows_of(table):
 def column(table):
     """The outputs of every row, in order, as one string."""
     return ",".join(rows_of(table).values())
+
+
+def flips(circuit):
+    for index, (fanin, table) in enumerate(circuit.luts):
+        for entry in range(1 << len(fanin)):
+            luts = list(circuit.luts)
+            luts[index] = Lut(fanin, table ^ 1 << entry)
+            yield replace(circuit, luts=tuple(luts))
+
+
+def input_paths(circuit):
+    """For each output bit, the input signals that are wired to it through LUTs alone."""
+    paths = [{s} if 2 <= s < circuit.first_register else set() for s in range(circuit.first_lut)]
+    for lut in circuit.luts:
+        paths.append(set().union(*(paths[source] for source in lut.fanin)))
+    return [paths[driver] for driver in circuit.drivers]

@@ -8,7 +8,7 @@ from helpers import SPECS, every_case, naive_outputs, random_circuit, random_tab
 import hwgp
 from hwgp import InputError
 from hwgp.circuit.builder import tidy
-from hwgp.search import conclusion
+from hwgp.search import subject
 from hwgp.search.front import Individual
 from hwgp.search.guided import policy, problem
 from hwgp.search.guided.shortcut import shortcut
@@ -128,8 +128,8 @@ def test_a_table_past_the_memory_budget_is_refused(monkeypatch, tmp_path):
 
 
 def test_a_wrong_circuit_is_never_published(monkeypatch, tmp_path):
-    honest = conclusion.realise
-    monkeypatch.setattr(conclusion, "realise", lambda *a: replace(honest(*a), drivers=(0, 0)))
+    honest = subject.realise
+    monkeypatch.setattr(subject, "realise", lambda *a: replace(honest(*a), drivers=(0, 0)))
     with pytest.raises(RuntimeError, match="fails in the reference simulator"):
         hwgp.evolve(SPECS / "full_adder.pla", epochs=1, out=tmp_path)
     assert not [*tmp_path.glob("circuit.json"), *tmp_path.glob("*.v")]

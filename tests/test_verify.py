@@ -2,20 +2,11 @@ from dataclasses import replace
 from random import Random
 
 import pytest
-from helpers import ROOT, SPECS, naive_outputs, random_table
+from helpers import ROOT, SPECS, flips, naive_outputs, random_table
 
 import hwgp
-from hwgp import Circuit, InputError, Lut, Port
+from hwgp import Circuit, InputError, Port
 from hwgp.verify import amaranth
-from hwgp.verify.trial import Trial
-
-
-def flips(circuit):
-    for index, (fanin, table) in enumerate(circuit.luts):
-        for entry in range(1 << len(fanin)):
-            luts = list(circuit.luts)
-            luts[index] = Lut(fanin, table ^ 1 << entry)
-            yield replace(circuit, luts=tuple(luts))
 
 
 def test_both_checks_catch_exactly_the_flips_that_matter():
@@ -28,8 +19,7 @@ def test_both_checks_catch_exactly_the_flips_that_matter():
         verdict = hwgp.check(flipped, spec)
         assert verdict.wrong_rows == len(wrong)
         assert verdict.met or verdict.failure.inputs == wrong[0]
-        trial = Trial(flipped, spec)
-        assert amaranth.first_failure(trial, sorted(amaranth.sample(trial))) == verdict.failure
+        assert amaranth.second_opinion(flipped, spec, hurried=False)[1] == verdict.failure
         outcomes.add(verdict.met)
     assert outcomes == {True, False}
 

@@ -38,7 +38,7 @@ def second_opinion(circuit: Circuit, spec: Spec, hurried: bool) -> tuple[int, Fa
     rows = np.flatnonzero(unpack(trial.spec.shown, trial.spec.rows)).tolist()
     length = len(trial.frames) if trial.timing else min(len(trial.frames), max(cycles, 1))
     count = max(cycles // length, 0 if hurried else 1 if length > 100 else _FEWEST_ROWS)
-    rows = random.Random(0).sample(rows, min(count, len(rows)))
+    rows = sorted(random.Random(0).sample(rows, min(count, len(rows))))
     restart: Restart = "power-up" if isinstance(spec, Reference) else "reset"
     stimuli = (
         [row_values(trial.spec.inputs, f.stimulus, row) for f in trial.frames[:length]]

@@ -39,6 +39,7 @@ class CodedWorkspace(Workspace):
         self._source, self._target = core.source[problem.slots], core.target[problem.slots]
 
     def pose(self, encoding: Encoding) -> None:
+        self.spend(12 * self.core.bits * len(self._source))  # Whatever this job did before.
         if encoding == self.encoding:
             return
         self.encoding, codes = encoding, np.array(encoding.codes)
@@ -52,7 +53,6 @@ class CodedWorkspace(Workspace):
         places = np.arange(self.core.bits)[:, None]
         sides = np.array([state, cared * ~self._padding, after])[:, None] >> places & 1
         self.set_state(*np.packbits(sides, axis=2, bitorder="little").view(np.uint64))
-        self.spend(4 * sides.size)
 
     def tagged(self, one: Individual) -> Individual:
         registers = union(self.encoding.codes).bit_count()

@@ -20,7 +20,8 @@ _LATCH_KINDS = {"fe": "is clocked on a falling edge", "as": "is asynchronous"}
 
 class Blif(NamedTuple):
     text: str
-    first_model: str
+    ports: dict[str, list[str]]
+    """Of each model, in the order that Yosys forgets."""
     exdc: dict[str, str]
     """The don't-care network of each model that has one."""
 
@@ -72,7 +73,8 @@ def normalised_blif(path: Path) -> Blif:
                 if name not in part.driven and not part.has_parts:
                     raise InputError(f"nothing drives {name}.", path, line)
     exdcs = {m.name: m.exdc.text() for m in parser.models if m.exdc and m.exdc.outputs}
-    return Blif("".join(model.text() for model in parser.models), parser.models[0].name, exdcs)
+    ports = {model.name: model.inputs + model.outputs for model in parser.models}
+    return Blif("".join(model.text() for model in parser.models), ports, exdcs)
 
 
 def _statements(path: Path) -> Iterator[tuple[int, list[str]]]:

@@ -37,7 +37,8 @@ def read_hdl(path: Path, top: str | None) -> Reference:
     if path.suffix.lower() == ".blif":
         blif = normalised_blif(path)
         sources.add("design", blif.text)
-        read, top, exdc = "read_blif -sop design", top or blif.first_model, blif.exdc
+        read, top, exdc = "read_blif -sop design", top or next(iter(blif.ports)), blif.exdc
+        sources.port_order = blif.ports.get(top, [])
     else:
         dialect = "-sv" if path.suffix.lower() == ".sv" else ""
         read = f"read_verilog -noblackbox {dialect} {sources.add_verilog(path)}"

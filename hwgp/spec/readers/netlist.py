@@ -35,7 +35,9 @@ _UNSUPPORTED = {
 
 class Netlist:
     def __init__(self, name: str, module: Document, sources: Sources) -> None:
-        self.name, self.module, self.sources = name, module, sources
+        places = {port: place for place, port in enumerate(sources.port_order)}
+        ports = sorted(module["ports"].items(), key=lambda item: places.get(item[0], -1))
+        self.name, self.module, self.sources = name, module | {"ports": dict(ports)}, sources
         self.cells = [cell for cell in module["cells"].values() if cell["type"] != "$scopeinfo"]
         self.flops = [cell for cell in self.cells if "Q" in cell["connections"]]
         self.names: dict[Net, list[str]] = {}

@@ -15,6 +15,7 @@ _PLACE = re.compile(r"\b(source\d+):(\d+)[\d.-]*")
 class Sources:
     def __init__(self, path: Path) -> None:
         self.path = path
+        self.port_order: list[str] = []
         self._texts: dict[str, str] = {}
         self._paths: dict[str, Path] = {}
 
