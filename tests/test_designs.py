@@ -172,7 +172,7 @@ def module(body, ports="input c, d, e, r, output reg q"):
             "v",
             module("reg p; always @(posedge c) p <= d; always @(posedge e) q <= p;"),
             2,
-            "another clock",
+            "clock of .* unlike",
         ),
         ("v", module("always @(negedge c) q <= d;"), 2, "falling edge"),
         ("v", module("always @* if (e) q = d;"), 2, "latch"),
@@ -184,7 +184,13 @@ def module(body, ports="input c, d, e, r, output reg q"):
             2,
             "starts at 1",
         ),
-        ("v", module("assign y = a;\nassign y = b;", "input a, b, output y"), None, "driver"),
+        (
+            "v",
+            module("assign y = a;\nassign y = b;", "input a, b, output y"),
+            1,
+            "y has more than one driver",
+        ),
+        ("v", module("assign y = a;\nassign y = 0;", "input a, output y"), 1, "more than one"),
         ("v", module("assign y = a & typo;", "input a, output y"), 2, "nothing drives typo"),
         ("v", module("assign y = a * a;", "input [63:0] a, output [63:0] y"), None, "too large"),
         ("v", module("") + module("").replace(" m(", " n("), None, "--top"),
@@ -198,3 +204,18 @@ def test_what_cannot_be_kept_is_refused(suffix, text, line, words, read):
     with pytest.raises(InputError, match=words) as error:
         read(f"bad.{suffix}", text)
     assert (error.value.path.name, error.value.line) == (f"bad.{suffix}", line)
+
+
+def test_an_x_that_would_never_clear_is_settled_for_simulation_only(tmp_path):
+    """q ^ (q ^ d) is d, but not to a four-state simulator."""
+    luts, register = (hwgp.Lut((2, 3), 6), hwgp.Lut((3, 4), 6)), hwgp.Register(5, None, None)
+    circuit = hwgp.Circuit("m", (hwgp.Port("d"),), (hwgp.Port("q"),), luts, (3,), (register,))
+    (tmp_path / "m.v").write_text(hwgp.to_text(circuit))
+    assert "initial r0" in hwgp.to_text(circuit)
+    assert hwgp.load_spec(tmp_path / "m.v").circuit.registers[0].power_up is None
+    assert "initial" not in hwgp.to_text(replace(circuit, registers=(register._replace(source=2),)))
+
+
+def test_simulate_shows_a_failure_that_needs_one_power_up_state(read):
+    known, unknown = read("known.v", COUNTER.format(" = 0")), read("unknown.v", COUNTER.format(""))
+    assert hwgp.step_view(unknown.circuit, known).endswith("Score: 0 / 1\n")

@@ -10,6 +10,7 @@ from helpers import ROOT, SPECS, every_case, flips, hwgp_cli, input_paths
 import hwgp
 from hwgp import InputError, Simulator
 from hwgp.verify import product as product_module
+from hwgp.verify.proof import prove
 
 TOGGLE = """inputs = { go = 1 }
 outputs = { y = 1 }
@@ -148,6 +149,7 @@ def test_a_run_repeats_resumes_and_starts_another(tmp_path):
 
 def test_not_proved_is_neither_met_nor_a_mismatch(monkeypatch):
     monkeypatch.setattr(product_module, "MAX_EFFORT", 40)
+    monkeypatch.setattr("hwgp.verify.check.prove", prove.__wrapped__)
     circuit = hwgp.load_circuit(ROOT / "hdl/uart_controller")
     verdict = hwgp.check(circuit, hwgp.load_spec(SPECS / "uart_controller.toml"))
     assert (verdict.met, verdict.failures, verdict.evidence) == (False, (), "not proved")

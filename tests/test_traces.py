@@ -142,3 +142,12 @@ def test_bad_traces_are_refused_at_their_line(text, line, words, read):
     with pytest.raises(InputError, match=words) as error:
         read("bad.csv", text)
     assert error.value.line == line
+
+
+def test_a_dump_with_vhdl_values_and_a_bus_bit_by_bit(read):
+    text = (
+        "$var reg 1 ! clk $end $var reg 2 a q[1:0] $end $var reg 1 # d [0] $end "
+        "$var reg 1 $ d [1] $end $enddefinitions $end #0 0! bUU a 1# L$ #1 1! bH a #2 0! #3 1!"
+    )
+    spec = read("d.vcd", text, clock="clk", inputs="d", outputs="q[1:0]")
+    assert spec.cycles == (((1, 0), (0, 0), (0, 0)), ((1, 0), (1, 0), (1, 1)))

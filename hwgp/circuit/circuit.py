@@ -162,6 +162,10 @@ class Circuit:
         ports = {port.name for port in self.inputs + self.outputs}
         return self.domain.pins if self.registers or {*self.order} - ports else []
 
+    def is_steady(self, signal: int) -> bool:
+        """Whether a signal is a constant or a register, and so cannot glitch."""
+        return signal < FIRST_INPUT or self.first_register <= signal < self.first_lut
+
     @property
     def sinks(self) -> tuple[int, ...]:
         """The signals that feed the output bits, and then the registers."""

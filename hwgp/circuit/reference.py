@@ -35,6 +35,10 @@ class Ternary(NamedTuple):
     low: int
     high: int
 
+    @classmethod
+    def filled(cls, bit: int | None, every: int) -> "Ternary":
+        return cls(every * (bit != 1), every * (bit != 0))
+
     def at(self, case: int) -> int | None:
         low, high = self.low >> case & 1, self.high >> case & 1
         return None if low and high else high

@@ -2,10 +2,14 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from random import Random
 
 from hwgp.circuit.builder import FALSE, MUX, OR, Builder, literals, tidy
 from hwgp.circuit.circuit import FIRST_INPUT, Circuit, ClockDomain, Register
 from hwgp.circuit.ports import Port, width
+from hwgp.circuit.reference import Ternary, evaluate_ternary
+
+_TRIES = 4096
 
 
 def sources(circuit: Circuit) -> list[int]:
@@ -112,3 +116,16 @@ def with_reset_as_logic(circuit: Circuit, pins: Collection[Port]) -> Circuit:
         domain=ClockDomain(domain.clock, None),
         order=(),
     )
+
+
+def never_known(circuit: Circuit) -> list[int]:
+    """The registers that a four-state simulator would keep at x, whatever random inputs it gets."""
+    every, random = (1 << _TRIES) - 1, Random(0)
+    state = [Ternary.filled(register.after_reset, every) for register in circuit.registers]
+    unknown = [index for index, r in enumerate(circuit.registers) if r.after_reset is None]
+    for _ in range(2 * len(unknown)):
+        planes = (random.getrandbits(_TRIES) for _ in range(width(circuit.inputs)))
+        inputs = [Ternary(plane ^ every, plane) for plane in planes]
+        state = evaluate_ternary(circuit, inputs + state, _TRIES)[len(circuit.drivers) :]
+        unknown = [index for index in unknown if state[index] == (every, every)]
+    return unknown

@@ -30,7 +30,8 @@ def _extent(spec: "Spec") -> str:
         pins = " and ".join(spec.circuit.clock_pins)
         return count(len(spec.circuit.registers), "register") + f" on {pins}" * bool(pins)
     if isinstance(spec, hwgp.Traces):
-        return f"{count(spec.rows, 'trace')} of up to {count(len(spec.cycles), 'cycle')}"
+        longest = "up to " * (spec.rows > 1) + count(len(spec.cycles), "cycle")
+        return f"{count(spec.rows, 'trace')} of {longest}"
     hidden = f", {spec.hidden.bit_count():,} more held out" if spec.hidden else ""
     return count(spec.shown.bit_count(), "row") + hidden
 
@@ -96,5 +97,7 @@ def held_back_lines(held_back: "HeldBack") -> Iterator[str]:
     scores = [f"{right:,} of {count(rows, noun)}" for (right, rows), noun in parts if rows]
     if scores:
         yield f"Held back from a first circuit: it got {' and '.join(scores)} right."
+    else:
+        yield "The traces are too short to hold any back."
     if not scores or any(right < rows for right, rows in held_back):
-        yield "The traces may be too few to show the rule. Add some, or longer ones."
+        yield "So the rule is in doubt. More traces, or longer ones, would settle it."

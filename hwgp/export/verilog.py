@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from hwgp.circuit.circuit import FIRST_INPUT, Circuit
 from hwgp.circuit.ports import Port
+from hwgp.circuit.registers import never_known
 from hwgp.export.expression import render
 from hwgp.export.names import Naming, renamings, state_codes, summary
 from hwgp.export.verilog_names import escaped, module_name, pin_names
@@ -43,6 +44,11 @@ def _statements(circuit: Circuit, naming: Naming, ports: dict[str, str]) -> Iter
     for name, register in registers:
         start = "" if register.power_up is None else f" = {names[register.power_up]}"
         yield f"reg {name}{start};"
+    if stuck := never_known(circuit):
+        yield "`ifndef SYNTHESIS"
+        yield "// These may start at either value, but in this logic an x would never clear."
+        yield from (f"initial {naming.registers[index]} = {names[0]};" for index in stuck)
+        yield "`endif"
     for signal, lut in enumerate(circuit.luts, circuit.first_lut):
         keyword = "assign" if signal in naming.output_luts else "wire"
         yield f"{keyword} {names[signal]} = {render(lut, names)};"

@@ -8,6 +8,7 @@ from hwgp.search.result import Result
 from hwgp.search.state import State
 from hwgp.search.subject import Subject
 from hwgp.spec.kinds import Spec, simplest
+from hwgp.spec.reference import Reference
 from hwgp.spec.table import Table
 from hwgp.spec.traces import Traces
 from hwgp.verify.amaranth import second_opinion
@@ -15,6 +16,7 @@ from hwgp.verify.check import check
 from hwgp.verify.verdict import Failure
 
 _QUICK_FRONT = 1500  # LUTs in all.
+_QUICK_PROOF = 1 << 17  # Transitions.
 
 
 def conclude(
@@ -23,7 +25,8 @@ def conclude(
     """An interrupted run has a second to do this in, so it leaves a large front for the resume."""
     settings, individuals = state.settings, state.front
     hurried = interrupted and sum(one.luts for one in individuals) > _QUICK_FRONT
-    if hurried or settings.cellular:  # Every vector has the depth 1.
+    slow = isinstance(spec, Reference) and spec.circuit.registers and spec.table.rows > _QUICK_PROOF
+    if hurried or slow or settings.cellular:  # Every vector has the depth 1.
         individuals = (state.best,)
 
     # Tidying may still remove a LUT or a level, so the circuits are ranked afresh.

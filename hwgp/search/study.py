@@ -46,15 +46,15 @@ def study(traces: Traces, settings: Settings, jobs: int, on_compile: Callable[[]
     fitter = _Fitter(traces, Settings(settings.seed, 2, settings.lut_size), jobs, on_compile)
     shown, *hidden = _split(traces)
     model = next(iter(fitter.models(_filled(shown))), None)
-    wrong = _wrong(model, traces) if model else -1
-    held_back = HeldBack(*(Holdout((h & ~wrong).bit_count(), h.bit_count()) for h in hidden))
+    right = traces.shown & ~_wrong(model, traces) if model else 0
+    held_back = HeldBack(*(Holdout((h & right).bit_count(), h.bit_count()) for h in hidden))
     start, examples = settings.start, _filled(traces)
     candidates = [c for c in (model, start and _dressed(start, traces)) if c and _fits(c)]
-    for last in [False] * (_ROUNDS if traces.free else 1) + [True]:
+    for refits_left in range(_ROUNDS if traces.free else 1, -1, -1):
         verdicts = {candidate: check(candidate, traces) for candidate in candidates}
-        if right := [candidate for candidate, verdict in verdicts.items() if verdict.met]:
-            return Study(min(right, key=_rank), held_back)
-        if not last:
+        if met := [candidate for candidate, verdict in verdicts.items() if verdict.met]:
+            return Study(min(met, key=_rank), held_back)
+        if refits_left:
             examples = _extended(examples, traces, [v.failure for v in verdicts.values()])
             candidates = fitter.models(examples)
     raise InputError(

@@ -9,6 +9,7 @@ from hwgp.errors import InputError
 from hwgp.spec.table import counter_bit, require_ports, require_state_bits, significance, union
 
 MAX_STATES = 4096
+NOWHERE = -1  # As a next state: free.
 
 
 class State(NamedTuple):

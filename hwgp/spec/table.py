@@ -11,6 +11,7 @@ from hwgp.circuit.ports import Port, by_port, require_distinct, require_name, wi
 from hwgp.circuit.timing import Timing
 from hwgp.errors import InputError
 from hwgp.spec.scheme import Scheme
+from hwgp.words import count
 
 MAX_ENUMERATED_INPUTS = 20
 MAX_INPUTS = 64
@@ -122,8 +123,8 @@ def require_enumerable(bits: int) -> None:
 def require_state_bits(inputs: int, state: int) -> None:
     if inputs + state > MAX_ENUMERATED_INPUTS:
         raise InputError(
-            f"this design is too large: it has {inputs:,} bits of inputs and {state:,} of state, "
-            f"and the limit is {MAX_ENUMERATED_INPUTS} together."
+            f"this design is too large: it has {count(inputs, 'input bit')} and {state:,} of "
+            f"state, and the limit is {MAX_ENUMERATED_INPUTS} together."
         )
 
 

@@ -11,7 +11,7 @@ from hwgp.spec.planes import unpack
 from hwgp.spec.reference import Reference
 from hwgp.spec.table import row_values
 from hwgp.verify.judge import compare
-from hwgp.verify.proof import Proof
+from hwgp.verify.proof import prove
 from hwgp.verify.tour import tour
 from hwgp.verify.trial import Trial
 from hwgp.verify.verdict import Failure
@@ -33,8 +33,7 @@ def second_opinion(circuit: Circuit, spec: Spec, hurried: bool) -> tuple[int, Fa
     if isinstance(spec, Cases):
         trial = Trial(circuit, spec)
     else:
-        proof = Proof(circuit, spec)
-        trial = Trial(proof.circuit, tour(proof, cycles // 3)[0])
+        trial = Trial(*tour(prove(circuit, spec), cycles)[:2])
     rows = np.flatnonzero(unpack(trial.spec.shown, trial.spec.rows)).tolist()
     length = len(trial.frames) if trial.timing else min(len(trial.frames), max(cycles, 1))
     count = max(cycles // length, 0 if hurried else 1 if length > 100 else _FEWEST_ROWS)

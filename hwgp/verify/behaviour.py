@@ -9,11 +9,10 @@ import numpy as np
 from hwgp.circuit.circuit import Circuit
 from hwgp.circuit.ports import width
 from hwgp.circuit.reference import evaluate
-from hwgp.spec.machine import Machine
+from hwgp.spec.machine import NOWHERE, Machine
 from hwgp.spec.planes import joined, unpack
 from hwgp.spec.table import counter_bit, significance
 
-NOWHERE = -1
 _PAGE_BITS = 12  # Of the rows that one pass over a circuit works out.
 
 

@@ -10,7 +10,7 @@ from hwgp.spec.traces import OWN_CYCLES, Traces
 from hwgp.verify.coverage import unseen
 from hwgp.verify.fillings import TooManyStatesError, failing_fillings
 from hwgp.verify.judge import judge
-from hwgp.verify.proof import Proof
+from hwgp.verify.proof import prove
 from hwgp.verify.trial import Trial
 from hwgp.verify.verdict import UNDECIDED, Verdict
 
@@ -34,7 +34,7 @@ def check(
     if settle is not None or hold is not None:
         raise InputError(OWN_CYCLES)
     if not isinstance(spec, Traces):
-        return Proof(circuit, spec).verdict()
+        return prove(circuit, spec).verdict()
     trial = Trial(circuit, spec)
     verdict = judge(trial)
     if spec.free:

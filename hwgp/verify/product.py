@@ -7,8 +7,9 @@ one of them explains all that it has done.
 from collections.abc import Iterable
 from typing import NamedTuple, TypeAlias
 
+from hwgp.spec.machine import NOWHERE
 from hwgp.spec.table import first_row
-from hwgp.verify.behaviour import NOWHERE, Behaviour, Row
+from hwgp.verify.behaviour import Behaviour, Row
 
 Pair: TypeAlias = tuple[int, tuple[int, ...]]  # The circuit's state, and those the spec may be in.
 

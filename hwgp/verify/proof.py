@@ -1,11 +1,11 @@
 """The proof that a circuit meets a state machine or a design, in every state that they reach."""
 
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Iterator, Sequence
+from functools import cached_property, lru_cache
 
 from hwgp.circuit.align import align
 from hwgp.circuit.circuit import Circuit
-from hwgp.circuit.ports import Port, width
+from hwgp.circuit.ports import Port, by_port, width
 from hwgp.circuit.registers import reset_inputs, with_reset_as_logic
 from hwgp.errors import InputError
 from hwgp.spec.machine import Machine
@@ -30,6 +30,7 @@ class Proof:
         self.design: Circuit | None = None
         if isinstance(spec, Machine):
             self.circuit = align(circuit, spec.inputs, spec.outputs)
+            _require_registered(self.circuit, spec.registered)
             self.wanted = behaviour.of_machine(spec)
             self.first = [register.after_reset for register in circuit.registers]
         else:
@@ -109,8 +110,25 @@ class Proof:
         return Failure(sequence[-1], *wrong, len(letters), sequence=sequence, power_up=power_up)
 
 
+@lru_cache(maxsize=1)
+def prove(circuit: Circuit, spec: Machine | Reference) -> Proof:
+    """A verdict and then a tour usually want the same proof, which may have taken seconds."""
+    return Proof(circuit, spec)
+
+
+def _require_registered(circuit: Circuit, names: Sequence[str]) -> None:
+    for port, drivers in by_port(circuit.outputs, circuit.drivers):
+        if port.name in names and not all(map(circuit.is_steady, drivers)):
+            raise InputError(f"the spec registers {port.name}, and the circuit does not.")
+
+
 def _reset_pins(circuit: Circuit, spec: Reference) -> tuple[Port, ...]:
     """Those of either side, if the design has such an input. Any other reset stays idle."""
+    clocks = circuit.clock_pins[:1], spec.circuit.clock_pins[:1]
+    if clocks[0] not in ([], clocks[1]):
+        raise InputError(
+            f"the circuit's clock is {clocks[0][0]}, but the design's is {clocks[1][0]}."
+        )
     pins = reset_inputs(spec.circuit.domain)
     own = reset_inputs(circuit.domain) if circuit.clock_pins else ()
     if own and own[0] in (*pins, *spec.inputs):

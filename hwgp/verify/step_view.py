@@ -12,7 +12,7 @@ from hwgp.spec.kinds import Cases, Spec, simplest
 from hwgp.spec.planes import unpack
 from hwgp.spec.table import row_values
 from hwgp.verify.judge import judge, wanted_bits
-from hwgp.verify.proof import Proof
+from hwgp.verify.proof import prove
 from hwgp.verify.tour import tour
 from hwgp.verify.trial import Step, Trial
 from hwgp.words import describe
@@ -33,8 +33,7 @@ def step_view(
     """One case, counted from 0, or else all of them up to 256; and then the score of all."""
     spec = simplest(spec)
     if not isinstance(spec, Cases):
-        proof = Proof(circuit, spec)
-        circuit, (spec, _) = proof.circuit, tour(proof, _MOST_CYCLES)
+        circuit, spec, _ = tour(prove(circuit, spec), _MOST_CYCLES)
     trial = Trial(circuit, spec, settle, hold, reset_each_case)
     cases = spec.shown.bit_count()
     if case is not None and not 0 <= case < cases:
@@ -57,7 +56,9 @@ def _case(circuit: Circuit, steps: Sequence[Step], row: int) -> Iterator[str]:
         [*(plane >> row & 1 for plane in step.frame.stimulus), *(b.at(row) for b in step.state)]
         for step in steps
     ]
-    names = bit_names(circuit.inputs) + [""] * len(circuit.registers)
+    names = bit_names(circuit.inputs) + list(
+        circuit.register_names or [""] * len(circuit.registers)
+    )
     lines = [
         [f"{'?' if bit is None else bit} " for bit in bits] for bits in zip(*values, strict=True)
     ]
@@ -68,7 +69,7 @@ def _case(circuit: Circuit, steps: Sequence[Step], row: int) -> Iterator[str]:
         actual = [step.outputs[bit].at(row) for step in steps]
         marked = [_marked(value, want[bit]) for value, want in zip(actual, wanted, strict=True)]
         place = driver - FIRST_INPUT
-        if circuit.first_register <= driver < circuit.first_lut and not names[place]:
+        if circuit.first_register <= driver < circuit.first_lut and names[place] in ("", name):
             names[place], lines[place] = name, marked
         else:
             names.append(name)

@@ -1,115 +1,177 @@
 """A state machine or a design as traces that a simulator can run: a tour of the transitions."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
+from hwgp.circuit.circuit import Circuit
 from hwgp.circuit.ports import width
 from hwgp.circuit.reference import Ternary, evaluate_ternary
+from hwgp.spec.machine import NOWHERE
 from hwgp.spec.table import Frame, significance
 from hwgp.spec.traces import MAX_CYCLES, MAX_SAMPLES, Samples, Traces, from_samples
-from hwgp.verify.behaviour import NOWHERE
 from hwgp.verify.product import Pair
 from hwgp.verify.proof import Proof
+from hwgp.verify.verdict import wrong_port
 
-_LONGEST = 200  # Cycles, after which a trace ends rather than take a further transition.
+MOST_POWER_UPS = 32  # Traces of a design. Each needs a fresh copy of the circuit.
+_SEARCH_EFFORT = 3_000_000
 
 
-def tour(proof: Proof, most_cycles: int) -> tuple[Traces, bool]:
-    """The traces, and whether they take every transition that the proof went through.
+class Tour(NamedTuple):
+    circuit: Circuit
+    """With a design's reset as an input, and at the power-up values that a failure needs."""
+    traces: Traces
+    complete: bool
+    """Whether it takes every transition that can be reached from its start."""
 
-    The inputs follow the circuit, and the outputs wanted are the spec's alone.
+
+def tour(proof: Proof, most_cycles: int) -> Tour:
+    """The inputs follow the circuit, and the outputs wanted are the spec's alone.
+
+    If the proof failed, the tour is its shortest failing sequence.
     """
-    walks: list[list[int]] = []
-    cycles = longest = 0
-    for walk in _walks(proof):
-        cycles, longest = cycles + len(walk), max(longest, len(walk))
-        if walks and (cycles > most_cycles or longest * (len(walks) + 1) > MAX_SAMPLES):
-            return _traces(proof, walks), False
-        walks.append(walk[:MAX_CYCLES])
-    return _traces(proof, walks or [[0]]), proof.product.complete and longest <= MAX_CYCLES
-
-
-def _walks(proof: Proof) -> Iterator[list[int]]:
-    product = proof.product
+    circuit, product = proof.circuit, proof.product
     if product.failure:
-        yield [*product.path(product.failure[0])[1], product.failure[1]]
-        return
-    left: dict[Pair, Iterator[int]] = {}
+        start, letters = product.path(product.failure[0])
+        values = [start[0] >> bit & 1 for bit in range(len(circuit.registers))]
+        registers = (
+            register if register.after_reset == value else register._replace(power_up=value)
+            for register, value in zip(circuit.registers, values, strict=True)
+        )
+        traces = _traces(
+            proof, [[*letters, product.failure[1]][:MAX_CYCLES]], _origin(proof, start, letters)
+        )
+        return Tour(replace(circuit, registers=tuple(registers)), traces, True)
+    start, walker = next(iter(product.parents)), _Walker(proof)
+    opening, walks = _opening(proof), list[list[int]]()
+    while walk := walker.walk(start, opening, min(most_cycles - sum(map(len, walks)), MAX_CYCLES)):
+        walks.append(walk)
+        full = max(map(len, walks)) * (len(walks) + 1) > MAX_SAMPLES // 2
+        if full or (proof.design and len(walks) == MOST_POWER_UPS):
+            break
+    traces = _traces(proof, walks or [[0]], start[1][0])
+    return Tour(
+        circuit, _where_known(proof, traces), walker.route(start) is None and walker.effort > 0
+    )
 
-    def untried(pair: Pair) -> int | None:
-        if pair not in left:
-            letters = len(proof.wanted(pair[1][0]).successors)
-            # An odd stride goes through every letter, and mixes their bits.
-            stride = int(letters * 0.618) | 1
-            left[pair] = (turn * stride % letters for turn in range(letters))
-        return next(left[pair], None)
 
-    for start in product.parents:
-        while (letter := untried(start)) is not None:
-            pair, walk = start, product.path(start)[1]
-            limit = max(_LONGEST, 2 * len(walk))
-            while letter is not None:
-                walk.append(letter)
-                theirs = proof.wanted(pair[1][0]).successors[letter]
-                pair = proof.actual(pair[0]).successors[letter], (theirs,)
-                letter = untried(pair) if theirs != NOWHERE and len(walk) < limit else None
-            yield walk
+def _origin(proof: Proof, start: Pair, letters: list[int]) -> int:
+    """A first state of the spec that explains the circuit up to its failure."""
+    outputs = len(proof.circuit.drivers)
+
+    def explains(state: int) -> bool:
+        own = start[0]
+        for letter in letters:
+            wanted, actual = proof.wanted(state), proof.actual(own)
+            if wrong_port(
+                proof.spec.outputs, wanted.bits(letter, outputs), actual.bits(letter, outputs)
+            ):
+                return False
+            state, own = wanted.successors[letter], actual.successors[letter]
+        return True
+
+    return next(filter(explains, start[1]))
 
 
-def _traces(proof: Proof, walks: list[list[int]]) -> Traces:
-    circuit = proof.circuit
-    walks = [[*_opening(proof), *walk] for walk in walks]
-    letters = np.full((max(map(len, walks)), 1, len(walks)), NOWHERE)
+class _Walker:
+    """Takes a transition not yet taken, or else the shortest way to one."""
+
+    def __init__(self, proof: Proof) -> None:
+        self.proof, self.effort = proof, _SEARCH_EFFORT
+        self.letters = 1 << width(proof.circuit.inputs)
+        self.taken: dict[Pair, int] = {}
+        self.exits: dict[Pair, dict[Pair, int]] = {}
+
+    def after(self, pair: Pair, letter: int) -> Pair:
+        own, theirs = self.proof.actual(pair[0]), self.proof.wanted(pair[1][0])
+        return own.successors[letter], (theirs.successors[letter],)
+
+    def walk(self, pair: Pair, opening: list[int], most: int) -> list[int]:
+        """Empty if there is nothing new to do."""
+        walk, route, fresh = list[int](), list(opening), False
+        while len(walk) + len(route) < most:
+            for letter in route:
+                pair = self.after(pair, letter)
+            walk += route
+            if (found := self.route(pair)) is None:
+                break
+            route = found
+            if not route:
+                # An odd stride goes through every letter, and mixes their bits.
+                turn, fresh = self.taken.get(pair, 0), True
+                self.taken[pair] = turn + 1
+                walk.append(turn * (int(self.letters * 0.618) | 1) % self.letters)
+                pair = self.after(pair, walk[-1])
+        return walk if fresh else []
+
+    def route(self, start: Pair) -> list[int] | None:
+        routes = {start: list[int]()}
+        queue = [start] * (start[1] != (NOWHERE,))
+        for pair in queue:
+            if self.taken.get(pair, 0) < self.letters:
+                return routes[pair]
+            if self.effort <= 0:
+                break
+            if pair not in self.exits:
+                self.exits[pair] = {self.after(pair, x): x for x in range(self.letters)}
+            self.effort -= len(self.exits[pair]) + len(routes[pair]) // 8
+            for other, letter in self.exits[pair].items():
+                if other not in routes and other[1] != (NOWHERE,):
+                    routes[other] = [*routes[pair], letter]
+                    queue.append(other)
+        return None
+
+
+def _traces(proof: Proof, walks: list[list[int]], first: int) -> Traces:
+    circuit, outputs = proof.circuit, len(proof.circuit.drivers)
+    letters = np.zeros((max(map(len, walks)), 1, len(walks)), np.int64)
+    wanted = np.full((len(letters), outputs, len(walks)), -1, np.int8)
     for trace, walk in enumerate(walks):
-        letters[: len(walk), 0, trace] = walk
-    running = letters != NOWHERE
-    stimulus = (letters >> np.array(significance(circuit.inputs), int)[:, None] & 1 == 1) & running
-    outputs = np.zeros((len(letters), width(circuit.outputs), len(walks)), np.int8)
-    if not proof.design:
-        for trace, walk in enumerate(walks):
-            state = 0
-            for cycle, letter in enumerate(walk):
-                bits = proof.wanted(state).bits(letter, outputs.shape[1])
-                outputs[cycle, :, trace] = [-1 if bit is None else bit for bit in bits]
-                state = proof.wanted(state).successors[letter]
-    samples = Samples(stimulus, np.zeros_like(stimulus), outputs == 1, (outputs >= 0) & running)
-    traces = from_samples(proof.spec.name, circuit.inputs, circuit.outputs, samples)
-    return _answered(proof, traces) if proof.design else traces
+        letters[: len(walk), 0, trace], state = walk, first
+        for cycle, letter in enumerate(walk):
+            row = proof.wanted(state)
+            wanted[cycle, :, trace] = [-1 if b is None else b for b in row.bits(letter, outputs)]
+            state = row.successors[letter]
+    stimulus = letters >> np.array(significance(circuit.inputs), int)[:, None] & 1 == 1
+    samples = Samples(stimulus, stimulus & False, wanted == 1, wanted >= 0)
+    return from_samples(proof.spec.name, circuit.inputs, circuit.outputs, samples)
+
+
+def _ternary_steps(design: Circuit, traces: Traces) -> Iterator[list[Ternary]]:
+    every = traces.shown
+    state = [Ternary.filled(register.power_up, every) for register in design.registers]
+    for frame in traces.cycles:
+        inputs = [Ternary(plane ^ every, plane) for plane in frame.stimulus]
+        sinks = evaluate_ternary(design, inputs + state, traces.rows)
+        state = sinks[len(design.drivers) :]
+        yield sinks
 
 
 def _opening(proof: Proof) -> list[int]:
-    """A reset, if the design's registers are unknown without one."""
+    """The letter that makes the most of a design's unknown registers known: its reset."""
     design = proof.design
     if design is None or all(register.power_up is not None for register in design.registers):
         return []
 
     def known_after(letter: int) -> int:
-        stimulus = [letter >> place & 1 for place in significance(design.inputs)]
-        sources = [Ternary(1 - bit, bit) for bit in stimulus] + [Ternary(1, 1)] * len(
-            design.registers
-        )
-        sinks = evaluate_ternary(design, sources, 1)[len(design.drivers) :]
-        return sum(sink.at(0) is not None for sink in sinks)
+        sinks = next(_ternary_steps(design, _traces(proof, [[letter]], 0)))
+        return sum(sink.at(0) is not None for sink in sinks[len(design.drivers) :])
 
-    bits = width(design.inputs)
-    return [max([0, *(1 << bit for bit in range(bits))], key=known_after)]
+    return [max([0, *(1 << bit for bit in range(width(design.inputs)))], key=known_after)]
 
 
-def _answered(proof: Proof, traces: Traces) -> Traces:
-    """The design's outputs, wherever they do not depend on an unknown initial value."""
-    design, every = proof.design, traces.shown
-    assert design
-    start = {0: Ternary(every, 0), 1: Ternary(0, every), None: Ternary(every, every)}
-    state, frames = [start[register.power_up] for register in design.registers], []
-    for stimulus, _, running in traces.cycles:
-        sources = [Ternary(plane ^ every, plane) for plane in stimulus] + state
-        sinks = evaluate_ternary(design, sources, traces.rows)
-        free = evaluate_ternary(proof.free, sources, traces.rows) if proof.free else None
-        cared = [
-            rows & (sinks[bit].low ^ sinks[bit].high) & ~(free[bit].high if free else 0)
-            for bit, rows in enumerate(running)
-        ]
-        frames.append(Frame(stimulus, tuple(s.high for s in sinks[: len(cared)]), tuple(cared)))
-        state = sinks[len(cared) :]
-    return Traces(traces.name, traces.inputs, traces.outputs, traces.rows, tuple(frames))
+def _where_known(proof: Proof, traces: Traces) -> Traces:
+    """Without the outputs that depend on an unknown initial value of the design."""
+    if not proof.design:
+        return traces
+    frames = list(traces.cycles)
+    for cycle, sinks in enumerate(_ternary_steps(proof.design, traces)):
+        stimulus, wanted, cared = frames[cycle]
+        known = (rows & (sink.low ^ sink.high) for rows, sink in zip(cared, sinks, strict=False))
+        frames[cycle] = Frame(stimulus, wanted, tuple(known))
+        if not any(sink.low & sink.high for sink in sinks):
+            break
+    return replace(traces, cycles=tuple(frames))

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from hwgp.circuit.align import align
-from hwgp.circuit.circuit import FIRST_INPUT, Circuit
+from hwgp.circuit.circuit import Circuit
 from hwgp.circuit.reference import Ternary, evaluate, evaluate_ternary
 from hwgp.circuit.timing import Timing, overridden
 from hwgp.errors import InputError
@@ -44,9 +44,7 @@ class Trial:
         if isinstance(spec, Traces):
             if settle is not None or hold is not None:
                 raise InputError(OWN_CYCLES)
-            registers = range(circuit.first_register, circuit.first_lut)
-            direct = (driver in registers or driver < FIRST_INPUT for driver in circuit.drivers)
-            if spec.registered and not all(direct):
+            if spec.registered and not all(map(circuit.is_steady, circuit.drivers)):
                 raise InputError(
                     "these traces are compared after a clock: outputs must be registers."
                 )
@@ -67,8 +65,8 @@ class Trial:
     def steps(self) -> Iterator[Step]:
         circuit, rows = self.circuit, self.spec.rows
         every, outputs = (1 << rows) - 1, len(circuit.drivers)
-        start = {0: Ternary(every, 0), 1: Ternary(0, every), None: Ternary(every, every)}
-        state = [start[None if self.from_any_state else r.after_reset] for r in circuit.registers]
+        first = (None if self.from_any_state else r.after_reset for r in circuit.registers)
+        state = [Ternary.filled(bit, every) for bit in first]
         for frame in self.frames:
             if circuit.registers:
                 inputs = [Ternary(plane ^ every, plane) for plane in frame.stimulus]

@@ -14,12 +14,11 @@ from hwgp.search.front import Encoding, Individual
 from hwgp.search.genome import to_circuit
 from hwgp.search.sequential.core import enclosed
 from hwgp.search.sequential.merging import Node
-from hwgp.spec.machine import Machine
+from hwgp.spec.machine import NOWHERE, Machine
 from hwgp.spec.planes import pack, planes_of, unpack
 from hwgp.spec.reference import cut_ports
 from hwgp.spec.table import MAX_ENUMERATED_INPUTS, MAX_ROWS, Table, significance, union
 
-NOWHERE = -1
 _SPARE_BITS = 4  # Beyond the fewest that tell the states apart. More can mean fewer LUTs.
 
 

@@ -19,9 +19,10 @@ from hwgp.search.job import Outcome
 from hwgp.search.kernels.walk import Climate
 from hwgp.search.sequential import encodings
 from hwgp.search.sequential.core import opened
-from hwgp.search.sequential.machine_core import NOWHERE, MachineCore
+from hwgp.search.sequential.machine_core import MachineCore
 from hwgp.search.sequential.recoding import Recoding
 from hwgp.search.settings import Settings
+from hwgp.spec.machine import NOWHERE
 from hwgp.spec.table import union
 
 # In moves for each LUT: the idleness after which codes change, and the walk that tries new ones.

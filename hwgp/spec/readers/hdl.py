@@ -54,38 +54,32 @@ def read_hdl(path: Path, top: str | None) -> Reference:
     return replace(reference, mapper=mapper)
 
 
-def _run(sources: Sources, script: str, *results: str) -> list[Document]:
+def _run(sources: Sources, script: str, *results: str) -> list[str]:
     with work_folder() as folder:
         sources.write(folder)
         try:
             yosys(script, folder)
         except YosysError as error:
             raise sources.placed(str(error)) from None
-        if (folder / "notes").exists():
-            _require_one_driver(sources, (folder / "notes").read_text("utf-8", "replace"))
-        return [json.loads((folder / name).read_bytes())["modules"] for name in results]
-
-
-def _require_one_driver(sources: Sources, notes: str) -> None:
-    """Yosys only warns of this, and then lets one of the drivers win."""
-    if clash := re.search(
-        r"(?:conflicting drivers for|Drivers conflicting with).*?\\(\S+?):? ",
-        notes.replace("\n", " "),
-    ):
-        raise sources.error(f"{clash[1]} has more than one driver.", "")
+        return [(folder / name).read_text("utf-8", "replace") for name in results]
 
 
 def _netlist(sources: Sources, script: str, top: str) -> Netlist:
-    (modules,) = _run(sources, f"{script}; write_json netlist", "netlist")
-    return Netlist(top, modules[top], sources)
+    (text,) = _run(sources, f"{script}; write_json netlist", "netlist")
+    return Netlist(top, json.loads(text)["modules"][top], sources)
 
 
 def _survey(sources: Sources, read: str, top: str | None) -> str:
     """The top module's name. A design far past the limits is refused before it becomes gates."""
     choice = f"-top \\{top}" if top else "-auto-top"
-    script = f"{read}; design -save read; proc -norom; write_json all; design -load read; "
-    script += f"hierarchy -check {choice}; {_FLATTEN}; tee -o notes check; opt_clean; "
-    modules, flat = _run(sources, f"{script}memory_collect; write_json flat", "all", "flat")
+    hierarchy = f"design -load read; hierarchy -check {choice}"
+    steps = (
+        f"{read}; design -save read; proc -norom; write_json all",
+        f"{hierarchy}; proc -norom -noopt; insbuf; tee -o notes check",
+        f"{hierarchy}; {_FLATTEN}; opt_clean; memory_collect; write_json flat",
+    )
+    *netlists, notes = _run(sources, "; ".join(steps), "all", "flat", "notes")
+    modules, flat = (json.loads(text)["modules"] for text in netlists)
     used = {cell["type"] for module in modules.values() for cell in module["cells"].values()}
     roots = [name for name in modules if name not in used]
     if not top and len(roots) != 1:
@@ -93,6 +87,11 @@ def _survey(sources: Sources, read: str, top: str | None) -> str:
         raise InputError(several if roots else "there is no module in this file.")
     top = top or roots[0]
     Netlist(top, flat[top], sources).require_two_states()
+    # Yosys only warns of this, and then lets one of the drivers win.
+    if clash := re.search(r"multiple conflicting drivers for (\S+?)\.\\(\S+?):?\s", notes):
+        wire = modules.get(clash[1], {}).get("netnames", {}).get(clash[2], {"attributes": {}})
+        place = wire["attributes"].get("src", "")
+        raise sources.error(f"{clash[2]} has more than one driver.", place)
     bits = {"input": 0, "output": 0}
     for port in flat[top]["ports"].values():
         bits[port["direction"]] += len(port["bits"])

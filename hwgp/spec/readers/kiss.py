@@ -82,6 +82,8 @@ def _state_names(path: Path, keywords: Keywords, rows: list[_Row]) -> list[str]:
     """The reset state first."""
     named = [fields[column] for column in (1, 2) for _, fields in rows]
     names = [name for name in dict.fromkeys(named) if name not in _ANY_STATE]
+    if not names:
+        raise InputError("no row names a state.", path, rows[0][0])
     if ".r" in keywords:
         words, line = keywords[".r"]
         if (reset := " ".join(words)) not in names:

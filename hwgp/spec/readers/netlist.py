@@ -169,8 +169,8 @@ class Netlist:
                         reason = f"the {role} of {name} cannot be kept: it is not a one-bit input."
                         raise self.refusal(flop, reason)
                     if found.setdefault(pin, (net, level)) != (net, level):
-                        reason = f"{name} has another {role} than {pins[found[pin][0]]} gives"
-                        raise self.refusal(flop, f"{reason} the rest. A circuit has only one.")
+                        reason = f"the {role} of {name} is {pins[net]}, unlike that of an earlier"
+                        raise self.refusal(flop, f"{reason} register. A circuit has only one.")
         if "R" in found:
             return ClockDomain(
                 pins[found["C"][0]], pins[found["R"][0]], found["R"][1] == "P", False
@@ -195,7 +195,7 @@ class Netlist:
         if [net] in inputs:
             reason = (
                 f"{self.call(net)} is a clock or an asynchronous reset, and logic depends on it "
-                "too, which cannot be kept. Does a register miss its reset value?"
+                "too, which cannot be kept. A register with no value in a reset's branch does that."
             )
         wire = self.module["netnames"].get(self.call(net).partition("[")[0])
         raise self.refusal(reader or wire or self.module, reason)

@@ -69,7 +69,7 @@ class Recording(NamedTuple):
                         raise InputError(
                             f"this gives {bit_names(self.outputs)[bit]} = {value} in cycle "
                             f"{cycle}, but line {lines[cycle, first_row(clash)]} gives "
-                            f"{1 - value} after the same inputs since reset.",
+                            f"{1 - value} after the same inputs since reset. Is an input missing?",
                             self.path,
                             int(lines[cycle, trace]),
                         )

@@ -56,4 +56,6 @@ class Sources:
     def placed(self, message: str) -> InputError:
         reason = re.sub(r"`\\?(.*?)'", r"\1", message.rpartition("ERROR: ")[2]).rstrip(".!")
         reason = re.sub(r"source\d+", lambda m: self._paths.get(m[0], Path(m[0])).name, reason)
-        return self.error(f"Yosys cannot read this: {reason}.", message)
+        plain = "syntax error" in reason and self.path.suffix.lower() == ".v"
+        advice = " SystemVerilog needs the suffix .sv." * plain
+        return self.error(f"Yosys cannot read this: {reason}.{advice}", message)

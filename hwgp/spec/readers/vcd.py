@@ -1,11 +1,13 @@
-"""Value change dumps: each rise of the clock ends a cycle, with the values just before it."""
+"""Value change dumps: each rise of the clock ends a cycle, with the values just before it.
 
-import io
+pyvcd's reader is not used: it fails on VHDL's `U`, which GHDL dumps.
+"""
+
+import re
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from pathlib import Path
-from typing import NamedTuple, cast
-
-from vcd.reader import Token, TokenKind, VarDecl, VCDParseError, VectorChange, tokenize
+from typing import NamedTuple, TypeAlias
 
 from hwgp.circuit.circuit import ClockDomain
 from hwgp.circuit.ports import Port, require_distinct, width
@@ -20,9 +22,23 @@ _MEANING = dict.fromkeys("0l", ZERO) | dict.fromkeys("1h", ONE) | dict.fromkeys(
 _MOST_LISTED = 30
 
 
+_REFERENCE = re.compile(r"\\?(.+?)(?: ?\[ ?(-?\d{1,5}) ?(?:: ?(-?\d{1,5}) ?)?\])?")
+_VALUE = re.compile(r"[01xzuwlh-]+")
+
+_Words: TypeAlias = Iterator[tuple[int, str]]  # Each with its line.
+
+
+class _Variable(NamedTuple):
+    name: str
+    code: str
+    size: int
+    """0 if it does not hold bits."""
+    ends: tuple[int, int]
+
+
 class _Signal(NamedTuple):
     port: Port
-    parts: list[VarDecl]
+    parts: list[_Variable]
     """Most significant first. Some simulators dump a bus bit by bit."""
 
 
@@ -38,8 +54,9 @@ def read_vcd(
     path: Path, clock: str | None, reset: str | None, inputs: Sequence[str], outputs: Sequence[str]
 ) -> Traces:
     """`reset` is a name, perhaps with `=0` or `=1` for its active level."""
-    tokens = _tokens(path)
-    declared = _declarations(tokens)
+    lines = enumerate(read_text(path).split("\n"), 1)
+    words = ((line, word) for line, text in lines for word in text.split())
+    declared = _declarations(path, words)
     if not clock or not outputs:
         raise InputError(
             "say which signals to use: --clock NAME --inputs A,B --outputs Y, and --reset NAME if "
@@ -56,7 +73,7 @@ def read_vcd(
     require_ports(input_ports, output_ports, clocked=True)
     require_distinct(signal.port.name for signal in pins + sides[0] + sides[1])
 
-    edges = list(_edges(tokens, pins, sides[0] + sides[1]))
+    edges = list(_edges(path, words, pins, sides[0] + sides[1]))
     if reset_name and not level and 2 * sum(e.reset[-1] == "1" for e in edges) > len(edges):
         raise InputError(
             f"{reset_name} is high in most cycles. Say at which level it resets: --reset "
@@ -67,89 +84,92 @@ def read_vcd(
         raise InputError(f"{clock} never rises{' outside a reset' * bool(reset_name)}.")
     split = width(input_ports)
     bits = symbols([edge.values for _, edge in numbered], _MEANING, split + width(output_ports))
-    lines, cycles = [edge.line for _, edge in numbered], [cycle for cycle, _ in numbered]
+    places, cycles = [edge.line for _, edge in numbered], [cycle for cycle, _ in numbered]
     usual = ClockDomain.beside([*input_ports, *output_ports, pins[0].port])
     domain = ClockDomain(
         pins[0].port.name, pins[1].port.name if reset_name else usual.reset, level != "0"
     )
     recording = Recording(
-        path, input_ports, output_ports, bits[:split], bits[split:], lines, cycles
+        path, input_ports, output_ports, bits[:split], bits[split:], places, cycles
     )
     return recording.traces(domain)
 
 
-def _tokens(path: Path) -> Iterator[Token]:
-    try:
-        yield from tokenize(io.BytesIO(f"{read_text(path)}\n".encode("ascii", "replace")))
-    except VCDParseError as error:
-        reason = f"this is not a valid VCD file: {str(error).partition(': ')[2]}."
-        raise InputError(reason, path, error.loc.line) from None
+def _section(words: _Words) -> list[str]:
+    return list(takewhile(lambda word: word != "$end", (word for _, word in words)))
 
 
-def _declarations(tokens: Iterator[Token]) -> dict[str, list[VarDecl]]:
+def _declarations(path: Path, words: _Words) -> dict[str, list[_Variable]]:
     """By full name, with dots between the scopes."""
-    declared: dict[str, list[VarDecl]] = {}
+    declared: dict[str, list[_Variable]] = {}
     scopes: list[str] = []
-    for token in tokens:
-        if token.kind is TokenKind.SCOPE:
-            scopes.append(token.scope.ident)
-        elif token.kind is TokenKind.UPSCOPE:
-            scopes = scopes[:-1]
-        elif token.kind is TokenKind.VAR:
-            parts = declared.setdefault(".".join([*scopes, token.var.reference]), [])
-            parts += [token.var] * (token.var not in parts)
-        elif token.kind is TokenKind.ENDDEFINITIONS:
-            return declared
+    for line, keyword in words:
+        if not keyword.startswith("$"):
+            raise InputError(f"expected a VCD keyword, not {keyword[:40]!r}.", path, line)
+        match keyword, _section(words):
+            case "$scope", [*_, name]:
+                scopes.append(name)
+            case "$upscope", _:
+                scopes = scopes[:-1]
+            case "$var", [kind, size, code, first, *rest] if re.fullmatch(r"[0-9]{1,9}", size):
+                named = _REFERENCE.fullmatch(" ".join([first, *rest]))
+                assert named
+                ends = int(named[2] or int(size) - 1), int(named[3] or named[2] or 0)
+                variable = _Variable(
+                    named[1], code, int(size) * (kind not in ("real", "string")), ends
+                )
+                parts = declared.setdefault(".".join([*scopes, named[1]]), [])
+                parts += [variable] * (variable not in parts)
+            case "$var", _:
+                raise InputError("a $var gives a kind, a size, a code and a name.", path, line)
+            case "$enddefinitions", _:
+                return declared
     raise InputError("this VCD file ends before $enddefinitions.")
 
 
-def _choices(names: Sequence[str] | dict[str, list[VarDecl]]) -> str:
+def _choices(names: Sequence[str] | dict[str, list[_Variable]]) -> str:
     more = ", …" * (len(names) > _MOST_LISTED)
     return f"The signals are {', '.join(list(names)[:_MOST_LISTED])}{more}."
 
 
-def _signal(declared: dict[str, list[VarDecl]], name: str) -> _Signal:
+def _signal(declared: dict[str, list[_Variable]], name: str) -> _Signal:
     """The outermost signal whose full name ends in `name`."""
+    name = re.sub(r"\[-?\d+:-?\d+\]$", "", name)
     matches = [full for full in declared if f".{full}".endswith(f".{name}")]
     if not matches:
         raise InputError(f"there is no signal {name}. {_choices(declared)}")
     outermost = [m for m in matches if m.count(".") == min(m.count(".") for m in matches)]
-    if len({tuple(part.id_code for part in declared[full]) for full in outermost}) > 1:
+    if len({tuple(part.code for part in declared[full]) for full in outermost}) > 1:
         raise InputError(f"{name} could be {' or '.join(outermost)}. Give its full name.")
-    parts = declared[outermost[0]]
-    first = parts[0]
-    if len(parts) > 1:
-        bits = {part.bit_index: part for part in parts if isinstance(part.bit_index, int)}
-        if len(bits) < len(parts) or max(bits) - min(bits) + 1 != sum(p.size for p in parts):
-            raise InputError(f"{name} is declared several times, and not as the bits of one bus.")
-        port = Port(first.reference, max(bits), min(bits))
-        return _Signal(port, [bits[index] for index in reversed(port.indices)])
-    ends = first.bit_index if isinstance(first.bit_index, tuple) else (first.size - 1, 0)
-    if first.type_.value in ("real", "string") or abs(ends[0] - ends[1]) + 1 != first.size:
-        raise InputError(f"{name} is not a vector of bits.")
-    return _Signal(Port(first.reference, *ends), parts)
+    parts = sorted(declared[outermost[0]], key=lambda part: part.ends, reverse=True)
+    port = Port(parts[0].name, parts[0].ends[0], parts[-1].ends[1])
+    if port.width != sum(part.size for part in parts):
+        raise InputError(f"{name} is not one vector of bits.")
+    return _Signal(port, parts)
 
 
-def _edges(tokens: Iterator[Token], pins: list[_Signal], ports: list[_Signal]) -> Iterator[_Edge]:
-    sizes = {part.id_code: part.size for signal in pins + ports for part in signal.parts}
-    clock, reset = pins[0].parts[0].id_code, pins[-1].parts[0].id_code
-    order = [part.id_code for signal in ports for part in reversed(signal.parts)]
+def _edges(path: Path, words: _Words, pins: list[_Signal], ports: list[_Signal]) -> Iterator[_Edge]:
+    sizes = {part.code: part.size for signal in pins + ports for part in signal.parts}
+    clock, reset = pins[0].parts[0].code, pins[-1].parts[0].code
+    order = [part.code for signal in ports for part in reversed(signal.parts)]
     now = {code: "x" * size for code, size in sizes.items()}
     before, levels, count = dict(now), "", 0
-    for token in tokens:
-        if token.kind is TokenKind.CHANGE_TIME:
+    for line, word in words:
+        if word[0] == "#":
             before = dict(now)
             levels += before[reset] * (before[reset] not in levels)
-        elif token.kind in (TokenKind.CHANGE_SCALAR, TokenKind.CHANGE_VECTOR):
-            code, value = cast(VectorChange, token.data)
+        elif word == "$comment":
+            _section(words)
+        elif word[0] != "$":
+            vector = word[0] in "bBrRsS"
+            value, code = (word[1:], next(words, (0, ""))[1]) if vector else (word[0], word[1:])
+            if (code in sizes or not vector) and not _VALUE.fullmatch(value.lower()):
+                raise InputError(f"{word[:40]!r} is no change of a value.", path, line)
             if code in sizes:
-                now[code] = _bits(
-                    str(f"{value:b}" if isinstance(value, int) else value), sizes[code]
-                )
+                now[code] = _bits(value, sizes[code])
             if code == clock and (before[clock], now[clock]) == ("0", "1"):
                 require_size(1, count := count + 1)
-                values = "".join(before[part] for part in order)
-                yield _Edge(token.span.start.line, values, levels + before[reset])
+                yield _Edge(line, "".join(before[part] for part in order), levels + before[reset])
                 before[clock], levels = "1", ""
 
 
