@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from hwgp.export.equations import explain
     from hwgp.formats import to_text
     from hwgp.hardware.component import Component
+    from hwgp.report.page import write_report
     from hwgp.search.evolve import evolve
     from hwgp.search.result import Interrupted, Progress, Result
     from hwgp.spec.machine import Machine
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
     from hwgp.spec.table import Table
     from hwgp.spec.traces import Traces
     from hwgp.verify.check import check
-    from hwgp.verify.step_view import step_view
+    from hwgp.verify.cycle_table import step_view, waveform
     from hwgp.verify.verdict import Verdict
 
 __version__ = "0.2.0"
@@ -54,6 +55,8 @@ __all__ = [
     "save_circuit",
     "step_view",
     "to_text",
+    "waveform",
+    "write_report",
 ]
 
 # Imported on first use: most jobs need neither numba nor Amaranth.
@@ -67,6 +70,7 @@ _HOMES = {
     "export.equations": ("explain",),
     "formats": ("to_text",),
     "hardware.component": ("Component",),
+    "report.page": ("write_report",),
     "search.evolve": ("evolve",),
     "search.result": ("Interrupted", "Progress", "Result"),
     "spec.machine": ("Machine",),
@@ -76,7 +80,7 @@ _HOMES = {
     "spec.table": ("Table",),
     "spec.traces": ("Traces",),
     "verify.check": ("check",),
-    "verify.step_view": ("step_view",),
+    "verify.cycle_table": ("step_view", "waveform"),
     "verify.verdict": ("Verdict",),
 }
 

@@ -25,10 +25,15 @@ def hwgp_cli(*arguments, **options):
     return subprocess.run(command, capture_output=True, encoding="utf-8", check=False, **options)
 
 
+def require_tool(*programs):
+    for program in programs:
+        if not shutil.which(program):
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{program} is not installed")
+
+
 def tool(*command, cwd):
     """Run an outside program, which must succeed without a word on stderr."""
-    if not shutil.which(command[0]):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{command[0]} is not installed")
+    require_tool(command[0])
     done = subprocess.run(command, cwd=cwd, capture_output=True, encoding="utf-8", check=False)
     assert (done.returncode, done.stderr) == (0, ""), done.stdout + done.stderr
     return done.stdout

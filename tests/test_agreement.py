@@ -12,7 +12,7 @@ from rig import kernel_outputs
 import hwgp
 from hwgp import Lut, Simulator
 from hwgp.circuit.ports import by_port
-from hwgp.export.expression import render
+from hwgp.export.syntax import render
 from hwgp.hardware.simulation import simulate
 
 
@@ -125,6 +125,41 @@ def test_verilog(seed, tmp_path):
     for standard in ("-g2005", "-g2012"):
         assert icarus(circuit, cycles, tmp_path, standard) == reference(circuit, cycles)
     tool("verilator", "--lint-only", "-Wall", "random.v", cwd=tmp_path)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_vhdl(seed, tmp_path):
+    circuit, cycles = example(seed)
+    idle, ports = int(not circuit.domain.active_high), circuit.inputs + circuit.outputs
+
+    def literal(port, value):
+        bits = "".join(map(str, reversed(port.bits(value))))
+        return f'"{bits}"' if port.is_bus else f"'{bits}'"
+
+    text = hwgp.to_text(circuit, "vhdl")
+    types = dict(re.findall(r"(\w+) : (?:in |out) (.*?);?\n", text))
+    lines = ["library ieee; use ieee.std_logic_1164.all; use ieee.numeric_std.all;"]
+    lines += ["entity bench is end; architecture a of bench is"]
+    lines += [f"signal {port.name} : {types[port.name]};" for port in ports]
+    lines += [f"signal clock : std_logic := '0'; signal reset : std_logic := '{idle}'; begin"]
+    pins = [
+        *zip(circuit.clock_pins, ("clock", "reset"), strict=False),
+        *((p.name,) * 2 for p in ports),
+    ]
+    lines += [
+        f"dut : entity work.random port map ({', '.join(map(' => '.join, pins))}); process begin"
+    ]
+    for (case, reset), wanted in zip(cycles[:80], reference(circuit, cycles), strict=False):
+        lines += [f"{port.name} <= {literal(port, case[port.name])};" for port in circuit.inputs]
+        lines += [f"reset <= '{idle ^ reset}'; wait for 1 ns;"]
+        lines += [
+            f"assert {p.name} = {literal(p, wanted[p.name])} severity failure;"
+            for p in circuit.outputs
+        ]
+        lines += ["clock <= '1'; wait for 1 ns; clock <= '0'; wait for 1 ns;"]
+    lines += ['report "done"; wait; end process; end;']
+    (tmp_path / "all.vhd").write_text(text + "\n".join(lines))
+    assert "done" in tool("ghdl", "-c", "all.vhd", "-r", "bench", cwd=tmp_path)
 
 
 @pytest.mark.parametrize("seed", range(12))

@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 import pytest
-from helpers import ROOT, SPECS, tool
+from helpers import ROOT, SPECS
 
 import hwgp
 
@@ -28,12 +28,6 @@ def test_each_spec_has_a_correct_circuit_and_current_exports(spec):
     assert hwgp.check(circuit, hwgp.load_spec(spec)).met
     assert (folder / f"{spec.stem}.v").read_text() == hwgp.to_text(circuit)
     assert (folder / "equations.txt").read_text() == hwgp.explain(circuit)
-
-
-def test_the_multiplier_bench_passes(tmp_path):
-    sources = ROOT / "sim/multiplier_tb.v", ROOT / "hdl/multiplier/multiplier.v"
-    tool("iverilog", "-o", "bench", *sources, cwd=tmp_path)
-    assert tool("vvp", "bench", cwd=tmp_path).startswith("PASS")
 
 
 @pytest.mark.parametrize("script", blocks("python"))

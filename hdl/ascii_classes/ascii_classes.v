@@ -10,18 +10,18 @@ module ascii_classes (
   output wire space,
   output wire control
 );
-  wire n0 = char[1] ? ~char[3] : (char[3] | char[4]);
-  wire n1 = char[0] ? ~(char[3] & char[4]) : (char[3] | char[4]);
+  wire n0 = (char[1] ^ char[3]) | (~char[3] & char[4]);
+  wire n1 = (char[0] ^ char[4]) | (char[3] ^ char[4]);
   wire n2 = char[2] & (char[3] | ~n1);
-  wire n3 = (char[6] & n2) | (char[1] & (char[6] | n2));
+  wire n3 = (char[1] & char[6]) | (n2 & (char[1] | char[6]));
   wire n4 = char[6] & ~(char[4] & n2);
-  wire n5 = char[5] ? ~(char[6] | n2) : char[6];
+  wire n5 = (char[5] ^ char[6]) & ~(char[5] & n2);
   assign control = ~(char[5] | n5);
-  wire n6 = n1 | (char[0] ^ n3);
-  assign upper = n4 & n5 & n6;
-  assign lower = n4 & ~n5 & n6;
-  wire n7 = n4 | (n0 & n5);
-  assign digit = char[6] ? ~(char[4] | n7) : (char[4] & n7);
-  assign maths = n6 & (~control ^ n7);
-  assign space = n5 & ~(n6 | n7);
+  wire n7 = n1 | (char[0] ^ n3);
+  assign upper = n4 & n5 & n7;
+  assign lower = n4 & ~n5 & n7;
+  wire n10 = n4 | (n0 & n5);
+  assign digit = (char[4] ^ char[6]) & (char[6] ^ n10);
+  assign maths = n7 & (~control ^ n10);
+  assign space = n5 & ~(n7 | n10);
 endmodule

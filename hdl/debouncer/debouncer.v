@@ -17,8 +17,8 @@ module debouncer (
   reg r0 = 1'b0;
   reg r1 = 1'b0;
   reg r2 = 1'b0;
-  wire n0 = (r0 & r1) | (button & (r0 | r1));
-  wire n1 = (r0 & r2) | (button & (r0 | r2));
+  wire n0 = (button & r0) | (r1 & (button | r0));
+  wire n1 = (button & r0) | (r2 & (button | r0));
   assign level = r0;
   always @(posedge clk) if (rst) r0 <= 1'b0; else r0 <= n1;
   always @(posedge clk) if (rst) r1 <= 1'b0; else r1 <= button;

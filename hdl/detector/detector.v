@@ -14,7 +14,7 @@ module detector (
 );
   reg r0 = 1'b0;
   reg r1 = 1'b0;
-  wire n0 = r0 ^ (serial & (r0 | r1));
+  wire n0 = (serial ^ r0) & (r0 | r1);
   assign found = serial & r0 & r1;
   always @(posedge clk) if (rst) r0 <= 1'b0; else r0 <= serial;
   always @(posedge clk) if (rst) r1 <= 1'b0; else r1 <= n0;

@@ -8,6 +8,6 @@ module full_adder (
   output wire carry_out,
   output wire sum
 );
-  assign carry_out = (b & carry_in) | (a & (b | carry_in));
+  assign carry_out = (a & b) | (carry_in & (a | b));
   assign sum = a ^ b ^ carry_in;
 endmodule

@@ -16,7 +16,7 @@ module seven_segment (
   assign b = ~(digit[2] & (digit[0] ^ digit[1]));
   assign g = n0 | ~b;
   assign e = ~(digit[0] | (digit[2] & n0));
-  assign a = digit[0] ? (digit[2] | n0) : ~(digit[2] & n0);
+  assign a = (~digit[0] ^ digit[2]) | (digit[2] ^ n0);
   assign f = ~(n0 ? digit[1] : digit[0]);
   assign c = digit[0] | ~(digit[1] & n0);
 endmodule

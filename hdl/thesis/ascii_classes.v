@@ -50,10 +50,10 @@ module ascii_classes (
   wire n8 = c10 ^ c14;
   wire n9 = char[6] | c13;
   wire n10 = c8 ^ c16;
-  wire n11 = ~(c28 | c17);
+  wire n11 = ~(c17 | c28);
   wire n12 = c12 | c15;
   wire n13 = c18 & ~c19;
-  wire n14 = ~c28 ^ c20;
+  wire n14 = ~c20 ^ c28;
   wire n15 = char[2] | c19;
   wire n16 = char[4] & c18;
   wire n17 = char[6] & ~c23;

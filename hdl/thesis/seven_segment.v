@@ -30,7 +30,7 @@ module seven_segment (
   wire n2 = digit[1] ^ digit[3];
   wire n3 = digit[2] ^ c6;
   wire n4 = c4 & c7;
-  wire n5 = ~c14 | c7;
+  wire n5 = c7 | ~c14;
   wire n6 = ~digit[0] ^ c8;
   wire n7 = ~digit[0] & c15;
   wire n8 = ~c5 | c8;

@@ -17,15 +17,15 @@ module traffic_light (
   reg r0 = 1'b0;
   reg r1 = 1'b0;
   assign side[2] = ~r1;
-  wire n0 = r1 ^ (tick & r0);
+  wire n1 = r1 ^ (tick & r0);
   assign main[1] = r0 & ~r1;
   assign side[1] = r0 & r1;
-  wire n1 = car ^ r1;
-  wire n2 = r0 ^ (tick & (r0 | n1));
-  wire n3 = ~r0 & r1;
-  assign main[0] = ~r0 ^ n3;
+  wire n4 = car ^ r1;
+  wire n5 = (tick ^ r0) & (r0 | n4);
+  wire n6 = ~r0 & r1;
+  assign main[0] = ~r0 ^ n6;
   assign main[2] = r1;
-  assign side[0] = n3;
-  always @(posedge clk) if (rst) r0 <= 1'b0; else r0 <= n2;
-  always @(posedge clk) if (rst) r1 <= 1'b0; else r1 <= n0;
+  assign side[0] = n6;
+  always @(posedge clk) if (rst) r0 <= 1'b0; else r0 <= n5;
+  always @(posedge clk) if (rst) r1 <= 1'b0; else r1 <= n1;
 endmodule

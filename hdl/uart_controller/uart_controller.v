@@ -31,17 +31,17 @@ module uart_controller (
   reg r3 = 1'b1;
   assign shift = baud & r0;
   assign busy = r0 | (r1 ^ r2);
-  wire n0 = baud ? (~r1 | r2) : r1;
-  wire n1 = shift ? ~(r1 | r3) : r3;
-  wire n2 = n1 ^ (baud & ~n0);
+  wire n2 = (baud ^ r1) | (baud & r2);
+  wire n3 = ~(r1 & shift) & (r3 ^ shift);
+  wire n4 = n3 ^ (baud & ~n2);
   assign load = send & ~busy;
   assign line = r0 ? data : r3;
-  wire n3 = baud & ~r3;
-  wire n4 = load ^ n3 ^ (r2 & ~(load & n3));
-  wire n5 = r0 ^ (~n0 & n3);
-  wire n6 = (n0 & n1) | (r1 & (n0 | n1));
-  always @(posedge clk) if (rst) r0 <= 1'b0; else r0 <= n5;
-  always @(posedge clk) if (rst) r1 <= 1'b1; else r1 <= n6;
-  always @(posedge clk) if (rst) r2 <= 1'b1; else r2 <= n4;
-  always @(posedge clk) if (rst) r3 <= 1'b1; else r3 <= n2;
+  wire n7 = baud & ~r3;
+  wire n8 = load ^ n7 ^ (r2 & ~(load & n7));
+  wire n9 = r0 ^ (~n2 & n7);
+  wire n10 = (r1 & n2) | (n3 & (r1 | n2));
+  always @(posedge clk) if (rst) r0 <= 1'b0; else r0 <= n9;
+  always @(posedge clk) if (rst) r1 <= 1'b1; else r1 <= n10;
+  always @(posedge clk) if (rst) r2 <= 1'b1; else r2 <= n8;
+  always @(posedge clk) if (rst) r3 <= 1'b1; else r3 <= n4;
 endmodule

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
+from pkgutil import resolve_name
 from typing import NamedTuple
 
 from hwgp.circuit.ports import Port, require_distinct, require_name, unused_name, width
@@ -170,6 +171,11 @@ class Circuit:
     def sinks(self) -> tuple[int, ...]:
         """The signals that feed the output bits, and then the registers."""
         return self.drivers + tuple(register.source for register in self.registers)
+
+    def _repr_svg_(self) -> str | None:
+        """Jupyter asks the object itself, which otherwise knows nothing of drawing."""
+        drawing: str | None = resolve_name("hwgp.export.schematic:for_notebook")(self)
+        return drawing
 
     @property
     def size(self) -> int:

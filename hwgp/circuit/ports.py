@@ -1,7 +1,7 @@
 """Named ports, shared by circuits and specs."""
 
 from collections import Counter
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from numbers import Integral
@@ -100,3 +100,14 @@ def by_port(ports: Sequence[Port], bits: Iterable[T]) -> Iterator[tuple[Port, li
     """Deal out one item for each bit: port by port, least significant first."""
     remaining = iter(bits)
     return ((port, list(islice(remaining, port.width))) for port in ports)
+
+
+def packed(ports: Iterable[Port], values: Mapping[str, int]) -> int:
+    """The ports' values as one number, with the first port's least significant bit lowest."""
+    bits = (bit for port in ports for bit in port.bits(values[port.name]))
+    return sum(bit << place for place, bit in enumerate(bits))
+
+
+def unpacked(ports: Sequence[Port], number: int) -> dict[str, int]:
+    bits = (number >> place & 1 for place in range(width(ports)))
+    return {port.name: port.value(own) for port, own in by_port(ports, bits)}

@@ -4,11 +4,23 @@ A *plane* is a Python integer that holds one signal's value in many cases, a bit
 """
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from hwgp.circuit.circuit import Circuit, Lut
 from hwgp.circuit.ports import by_port
 from hwgp.errors import InputError
+
+
+@cache
+def counter_bit(place: int, rows: int) -> int:
+    """The rows whose number has a 1 at `place`."""
+    period = 2 << place
+    plane = (1 << period) - (1 << period // 2)
+    while period < rows:
+        plane |= plane << period
+        period *= 2
+    return plane
 
 
 def evaluate(circuit: Circuit, sources: Sequence[int], cases: int = 1) -> list[int]:
@@ -45,7 +57,12 @@ class Ternary(NamedTuple):
 
 
 def evaluate_ternary(circuit: Circuit, sources: Sequence[Ternary], cases: int) -> list[Ternary]:
-    """As `evaluate`. A LUT is known where all values of its unknown pins give it the same value."""
+    signals = ternary_signals(circuit, sources, cases)
+    return [signals[signal] for signal in circuit.sinks]
+
+
+def ternary_signals(circuit: Circuit, sources: Sequence[Ternary], cases: int) -> list[Ternary]:
+    """A LUT is known where all values of its unknown pins give it the same value."""
     every = (1 << cases) - 1
     signals = [Ternary(every, 0), Ternary(0, every), *sources]
     for fanin, table in map(Lut.merged, circuit.luts):
@@ -56,7 +73,7 @@ def evaluate_ternary(circuit: Circuit, sources: Sequence[Ternary], cases: int) -
         for entry, rows in enumerate(entries):
             sides[table >> entry & 1] |= rows
         signals.append(Ternary(*sides))
-    return [signals[signal] for signal in circuit.sinks]
+    return signals
 
 
 class Simulator:

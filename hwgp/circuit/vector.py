@@ -4,8 +4,11 @@ As a circuit, cell n is signal n + 2. The first cells are the inputs, and the re
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
+from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
+from hwgp.circuit.builder import tidy
 from hwgp.circuit.circuit import FIRST_INPUT, Circuit, ClockDomain, Lut, Register
 from hwgp.circuit.ports import Port, width
 from hwgp.circuit.timing import Timing
@@ -96,3 +99,23 @@ def to_cells(circuit: Circuit) -> list[Cell]:
         Cell(link(own, a, length), link(own, b, length), table)
         for (a, b, own), table in circuit.luts
     ]
+
+
+def settled(vector: Circuit) -> Circuit | None:
+    """What a vector settles to, if no cell that matters depends on its own past."""
+    first, luts = vector.first_register, list[Lut]()
+    names = {signal: signal for signal in range(first)}
+    cells = dict(enumerate(map(Lut.merged, vector.luts), first))
+    order = TopologicalSorter({cell: lut.support for cell, lut in cells.items()})
+    with suppress(CycleError):  # The cells that no loop feeds still come out.
+        order.prepare()
+    while ready := order.get_ready():
+        for cell in filter(cells.__contains__, ready):
+            fanin, table = cells[cell]
+            luts.append(Lut(tuple(names.get(source, 0) for source in fanin), table))
+            names[cell] = first + len(luts) - 1
+        order.done(*ready)
+    if not names.keys() >= set(vector.drivers):
+        return None
+    drivers = tuple(names[driver] for driver in vector.drivers)
+    return tidy(Circuit(vector.name, vector.inputs, vector.outputs, tuple(luts), drivers))

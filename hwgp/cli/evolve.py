@@ -8,8 +8,8 @@ import click
 import hwgp
 from hwgp.cli import options
 from hwgp.cli.status import Status
-from hwgp.cli.words import held_back_lines, spec_line, verdict_lines
 from hwgp.files import dumps
+from hwgp.verify.words import held_back_lines, verdict_lines
 from hwgp.words import count
 
 
@@ -48,6 +48,7 @@ def evolve(
     """
     from hwgp.cli.progress import display
     from hwgp.search.folder import SPEC, default_folder
+    from hwgp.spec.words import spec_line
 
     table = options.load_spec(spec, search)
     if out is None and not search["resume"]:

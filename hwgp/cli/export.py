@@ -1,4 +1,5 @@
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -7,23 +8,32 @@ from hwgp.cli import options
 from hwgp.files import write_text
 from hwgp.formats import FORMATS
 
-_BY_SUFFIX = {".blif": "blif", ".il": "rtlil", ".rtlil": "rtlil", ".vector": "vector"}
-_SOURCE_SUFFIXES = (".json", ".toml", ".csv", ".tsv", ".pla", ".truth", ".fdf")
+_BY_SUFFIX = {
+    ".blif": "blif", ".il": "rtlil", ".rtlil": "rtlil", ".vector": "vector", ".svg": "svg",
+    ".vhd": "vhdl", ".vhdl": "vhdl",
+}  # fmt: skip
 
 
 @click.command()
 @options.circuit
 @click.option("--to", type=click.Choice(list(FORMATS)), help="[by FILE's suffix, or verilog]")
 @click.option("-o", "--out", type=options.PATH, metavar="FILE", help="Write here, not to stdout.")
-def export(circuit: Path, to: str | None, out: Path | None) -> None:
-    """Write a circuit as Verilog, BLIF, RTLIL or a vector file.
+@click.option("--spec", type=options.PATH, help="What a test bench checks. [the run's spec]")
+@options.reading
+def export(
+    circuit: Path, to: str | None, out: Path | None, spec: Path | None, **reading: Any
+) -> None:
+    """Write a circuit as HDL, a netlist, a test bench, a schematic or a vector file.
 
     CIRCUIT is a run folder, a circuit.json or a vector file.
     """
-    suffix = out.suffix.lower() if out else ""
-    if suffix in _SOURCE_SUFFIXES:
-        raise hwgp.InputError(f"a {suffix} file is a spec or a circuit, not an export.", out)
-    text = hwgp.to_text(hwgp.load_circuit(circuit), to or _BY_SUFFIX.get(suffix, "verilog"))
+    to = to or _BY_SUFFIX.get(out.suffix.lower() if out else "", "verilog")
+    if out:
+        options.require_no_source(out, spec)
+    if to == "testbench" and not spec and (circuit / "spec.json").exists():
+        spec = circuit / "spec.json"
+    loaded = options.load_spec(spec, reading) if spec else None
+    text = hwgp.to_text(hwgp.load_circuit(circuit), to, spec=loaded)
     if out is None:
         click.echo(text, nl=False)
     else:

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 F = TypeVar("F", bound=Callable[..., Any])
 PATH = click.Path(path_type=Path)
+_SOURCE_SUFFIXES = (".json", ".toml", ".csv", ".tsv", ".pla", ".truth", ".fdf", ".kiss", ".kiss2")
 
 
 def _names(_: click.Context, __: click.Parameter, text: str | None) -> list[str]:
@@ -59,3 +60,12 @@ def timing(command: F) -> F:
 
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+
+
+def require_no_source(out: Path, *sources: Path | None) -> None:
+    """Writing `out` must not replace a spec or a circuit."""
+    suffix = out.suffix.lower()
+    if suffix in _SOURCE_SUFFIXES:
+        raise hwgp.InputError(f"a {suffix} file is a spec or a circuit, not an export.", out)
+    if any(source and source.resolve() == out.resolve() for source in sources):
+        raise hwgp.InputError("this command reads this file. Write to another.", out)

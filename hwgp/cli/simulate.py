@@ -6,21 +6,24 @@ import click
 import hwgp
 from hwgp.cli import options
 from hwgp.cli.status import Status
+from hwgp.files import write_text
 
 
 @click.command()
 @options.circuit
 @click.argument("spec", type=options.PATH)
 @click.option("--case", type=int, metavar="N", help="Show only this case, counted from 0.")
+@click.option("--vcd", type=options.PATH, metavar="FILE", help="Write the waveform here too.")
 @options.timing
 @options.reading
 def simulate(
     circuit: Path,
     spec: Path,
     case: int | None,
+    vcd: Path | None,
     **timing: Any,
 ) -> Status:
-    """Show every cell at every step of each case, and the score.
+    """Show each case cycle by cycle, and the score. Of a vector, every cell is shown.
 
     CIRCUIT is a run folder, a circuit.json or a vector file. Of a run that fell short, the
     closest circuit is shown.
@@ -28,5 +31,8 @@ def simulate(
     from hwgp.search.folder import best_circuit
 
     pair = best_circuit(circuit), options.load_spec(spec, timing)
+    if vcd:
+        options.require_no_source(vcd, circuit, spec)
+        write_text(vcd, hwgp.waveform(*pair, case=case, **timing))
     click.echo(hwgp.step_view(*pair, case=case, **timing), nl=False)
     return Status.MET if hwgp.check(*pair, **timing).met else Status.NOT_MET

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from hwgp.circuit.circuit import Lut
-from hwgp.export.expression import render
+from hwgp.export.syntax import PLAIN, render
 
 
 def describe_cell(cell: Lut, names: Sequence[str]) -> str:
@@ -14,7 +14,7 @@ def describe_cell(cell: Lut, names: Sequence[str]) -> str:
     clears, sets, holds, toggles = ~low & ~high & 15, low & high, ~low & high, low & ~high
 
     def when(rows: int) -> str:
-        return render(Lut((a, b), rows), names)
+        return render(Lut((a, b), rows), names, PLAIN)
 
     if low == high:
         inputs = len(Lut((a, b), low).support)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
 from hwgp.circuit.circuit import Circuit
 from hwgp.circuit.ports import unused_name
@@ -36,11 +36,19 @@ def renamings(names: Mapping[str, str]) -> list[str]:
     return [f"Port {old!r} is named {new} here." for old, new in names.items() if old != new]
 
 
+def register_identifier(name: str) -> str:
+    """The same for a design's register, and for that register in an export that is read back."""
+    words = re.findall(r"[A-Za-z0-9]+", name)
+    words += ["reg"] * (words[1:][-1:] != ["reg"])
+    return re.sub(r"^(?=\d|reg$)", "r", "_".join(words))
+
+
 class Naming:
     """`signals` names every signal, and `outputs` every output bit.
 
-    A LUT takes the name of the first output bit that it drives. With `read_buses` false it does
-    not if the bit is part of a bus and is also read, which Verilator would take for a loop.
+    With `name_outputs`, a LUT takes the name of the first output bit that it drives. Without
+    `read_buses` it does not if the bit is part of a bus and is also read, which Verilator would
+    take for a loop.
     """
 
     def __init__(
@@ -49,13 +57,13 @@ class Naming:
         ports: Mapping[str, str],
         constants: tuple[str, str] = ("0", "1"),
         read_buses: bool = True,
+        name_outputs: bool = True,
     ) -> None:
         # Verilog takes an escaped identifier for the plain one, so look at the user's name too.
         taken = {circuit.name, *ports, *ports.values()}
 
         def named(register: str) -> str:
-            words = re.findall(r"[A-Za-z0-9]+", register)
-            name = unused_name(re.sub(r"^(?=\d)", "r", "_".join([*words, "reg"])), taken)
+            name = unused_name(register_identifier(register), taken)
             taken.add(name)
             return name
 
@@ -75,11 +83,13 @@ class Naming:
         in_bus = [port.is_bus for port in circuit.outputs for _ in port.indices]
         self.output_luts: dict[int, str] = {}
         for signal, name, bus in zip(circuit.drivers, self.outputs, in_bus, strict=True):
-            if signal >= circuit.first_lut and (read_buses or not bus or readers[signal] == 1):
+            fit = name_outputs and (read_buses or not bus or readers[signal] == 1)
+            if fit and signal >= circuit.first_lut:
                 self.output_luts.setdefault(signal, name)
-        inner = iter(numbered("n", circuit.size))
-        for signal in range(circuit.first_lut, circuit.first_lut + circuit.size):
-            self.signals.append(self.output_luts.get(signal) or next(inner))
+        # A LUT has the same number in every format, whichever of them are named after outputs.
+        inner = enumerate(numbered("n", circuit.size), circuit.first_lut)
+        self.signals += [self.output_luts.get(signal, name) for signal, name in inner]
+        self.instances = numbered("lut", circuit.size)
 
         self.wires = [
             (name, self.signals[signal])
@@ -89,7 +99,7 @@ class Naming:
         """The output bits that merely repeat another signal, with that signal."""
 
 
-def state_codes(circuit: Circuit, naming: Naming) -> list[str]:
+def state_codes(circuit: Circuit, registers: Sequence[str]) -> list[str]:
     """A heading and a line for each code, safe in one-line comments."""
     if not (circuit.states and circuit.registers):
         return []
@@ -98,7 +108,7 @@ def state_codes(circuit: Circuit, naming: Naming) -> list[str]:
         states.setdefault(code, []).append(name)
     bits = len(circuit.registers)
     rows = [f"  {code:0{bits}b}  {', '.join(names)}" for code, names in states.items()]
-    return [f"State codes, as {' '.join(reversed(naming.registers))}:", *rows]
+    return [f"State codes, as {' '.join(reversed(registers))}:", *rows]
 
 
 def summary(circuit: Circuit) -> str:

@@ -1,16 +1,20 @@
 """Verilog-2005 that people can read: the equations, a line for each LUT."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeAlias
 
-from hwgp.circuit.circuit import FIRST_INPUT, Circuit
+from hwgp.circuit.circuit import FIRST_INPUT, Circuit, Lut
 from hwgp.circuit.ports import Port
 from hwgp.circuit.registers import never_known
-from hwgp.export.expression import render
 from hwgp.export.names import Naming, renamings, state_codes, summary
+from hwgp.export.syntax import render
 from hwgp.export.verilog_names import escaped, module_name, pin_names
 
+# Gives the statement for a LUT, from a label, the LUT, its signal and the names of all signals.
+Cell: TypeAlias = Callable[[str, Lut, int, Sequence[str]], str]
 
-def to_verilog(circuit: Circuit) -> str:
+
+def to_verilog(circuit: Circuit, cell: Cell | None = None) -> str:
     pins = pin_names(circuit)
     ports = {name: escaped(pin) for name, pin in pins.items()}
     naming = Naming(circuit, ports, constants=("1'b0", "1'b1"), read_buses=False)
@@ -21,12 +25,12 @@ def to_verilog(circuit: Circuit) -> str:
     lines = [
         f"// Made by hwgp: {summary(circuit)}.",
         *(f"// {sentence}" for sentence in renamings(pins)),
-        *(f"// {line}" for line in state_codes(circuit, naming)),
+        *(f"// {line}" for line in state_codes(circuit, naming.registers)),
         *(f"// verilator lint_off {warning}" for warning in _waivers(circuit)),
         f"module {escaped(module_name(circuit))} (",
         ",\n".join(declarations),
         ");",
-        *(f"  {statement}" for statement in _statements(circuit, naming, ports)),
+        *(f"  {statement}" for statement in _statements(circuit, naming, ports, cell)),
         "endmodule",
     ]
     return "\n".join(lines) + "\n"
@@ -38,7 +42,9 @@ def _declaration(direction: str, port: Port, name: str) -> str:
     return f"  {direction} wire {signed}{bits}{name}"
 
 
-def _statements(circuit: Circuit, naming: Naming, ports: dict[str, str]) -> Iterator[str]:
+def _statements(
+    circuit: Circuit, naming: Naming, ports: dict[str, str], cell: Cell | None
+) -> Iterator[str]:
     names, domain = naming.signals, circuit.domain
     registers = list(zip(names[circuit.first_register :], circuit.registers, strict=False))
     for name, register in registers:
@@ -50,8 +56,12 @@ def _statements(circuit: Circuit, naming: Naming, ports: dict[str, str]) -> Iter
         yield from (f"initial {naming.registers[index]} = {names[0]};" for index in stuck)
         yield "`endif"
     for signal, lut in enumerate(circuit.luts, circuit.first_lut):
-        keyword = "assign" if signal in naming.output_luts else "wire"
-        yield f"{keyword} {names[signal]} = {render(lut, names)};"
+        inner = signal not in naming.output_luts
+        if cell:
+            label = naming.instances[signal - circuit.first_lut]
+            yield f"wire {names[signal]}; " * inner + cell(label, lut, signal, names)
+        else:
+            yield f"{'wire' if inner else 'assign'} {names[signal]} = {render(lut, names)};"
     for name, source in naming.wires:
         yield f"assign {name} = {source};"
     for name, register in registers:

@@ -1,22 +1,26 @@
 """Running the component in Amaranth's simulator."""
 
 from collections.abc import Iterable, Mapping
-from typing import Literal, TypeAlias
 
 from amaranth.hdl import Cat, ClockDomain, Module
 from amaranth.sim import Simulator, SimulatorContext
 
 from hwgp.circuit.circuit import Circuit
+from hwgp.circuit.ports import packed
 from hwgp.circuit.registers import pulse_name
 from hwgp.hardware.component import Component
 
-Restart: TypeAlias = Literal["reset", "power-up"] | None  # What comes before each case.
-
 
 def simulate(
-    circuit: Circuit, cases: Iterable[Iterable[Mapping[str, int]]], restart: Restart = "reset"
+    circuit: Circuit,
+    cases: Iterable[Iterable[Mapping[str, int]]],
+    reset: bool = True,
+    power_cycle: bool = False,
 ) -> list[list[dict[str, int]]]:
-    """For each case, the outputs in each cycle, given the inputs, and perhaps the reset."""
+    """For each case, the outputs in each cycle, given the inputs, and perhaps the reset.
+
+    Before each case there may be a `power_cycle`, and then a cycle of `reset`.
+    """
     m = Module()
     m.domains.sync = sync = ClockDomain()
     m.submodules.circuit = component = Component(circuit)
@@ -38,21 +42,20 @@ def simulate(
 
     async def bench(context: SimulatorContext) -> None:
         for case in batch:
-            if restart == "reset" and circuit.registers:
+            if reset and circuit.registers:
                 context.set(sync.rst, 1)
                 clock(context)
                 context.set(sync.rst, 0)
             results.append([])
             for values in case:
                 drive_reset(context, values)
-                bits = [bit for port in circuit.inputs for bit in port.bits(values[port.name])]
-                context.set(inputs, sum(bit << place for place, bit in enumerate(bits)))
+                context.set(inputs, packed(circuit.inputs, values))
                 results[-1].append({p.name: context.get(members[p.name]) for p in circuit.outputs})
                 clock(context)
 
     simulator = Simulator(m)
     simulator.add_testbench(bench)
-    for batch in ([case] for case in cases) if restart == "power-up" else [cases]:  # noqa: B007
+    for batch in ([case] for case in cases) if power_cycle else [cases]:  # noqa: B007
         if results:
             simulator.reset()
         simulator.run()

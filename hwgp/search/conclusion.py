@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from hwgp.circuit.circuit import Circuit
+from hwgp.export.polarity import push_inverters
 from hwgp.search.result import Result
 from hwgp.search.state import State
 from hwgp.search.subject import Subject
@@ -35,7 +36,8 @@ def conclude(
         return circuit.size + registers * isinstance(spec, Traces), registers
 
     front: list[Circuit] = []
-    for other in sorted(map(subject.realise, individuals), key=lambda c: (c.depth, cost(c))):
+    circuits = (push_inverters(subject.realise(one))[0] for one in individuals)
+    for other in sorted(circuits, key=lambda c: (c.depth, cost(c))):
         if not front or cost(other) < cost(front[-1]):
             front.append(other)
     circuit = next(filter(settings.allows, reversed(front)), front[0])

@@ -6,10 +6,9 @@ On the cellular fabric, a genome's LUT lists the two links, and its table's thir
 from collections.abc import Sequence
 from random import Random
 
-from hwgp.circuit.builder import tidy
 from hwgp.circuit.circuit import FIRST_INPUT, Circuit, Lut
 from hwgp.circuit.ports import width
-from hwgp.circuit.vector import Cell, from_cells, is_vector, link
+from hwgp.circuit.vector import Cell, from_cells, is_vector, link, settled
 from hwgp.errors import InputError
 from hwgp.search.front import Genome
 from hwgp.search.genome import Netlist, to_circuit, unpack
@@ -47,24 +46,14 @@ def cells_of(vector: Circuit) -> Netlist:
 
 
 def without_registers(circuit: Circuit) -> Circuit:
-    """What a vector settles to, if no cell that matters depends on its own past."""
     if not circuit.registers:
         return circuit
-    first, luts = circuit.first_register, list[Lut]()
-    names = {signal: signal for signal in range(first)}
-    waiting = dict(enumerate(circuit.luts, first)) if is_vector(circuit) else {}
-    while ready := [cell for cell, lut in waiting.items() if names.keys() >= set(lut.support)]:
-        for cell in ready:
-            fanin, table = waiting.pop(cell).merged()
-            luts.append(Lut(tuple(names.get(source, 0) for source in fanin), table))
-            names[cell] = first + len(luts) - 1
-    if not names.keys() >= set(circuit.drivers):
+    if not (logic := is_vector(circuit) and settled(circuit)):
         raise InputError(
             "the circuit of --from keeps state. Only --method genetic on the cellular fabric can "
             "start from that, and only from a vector."
         )
-    drivers = tuple(names[driver] for driver in circuit.drivers)
-    return tidy(Circuit(circuit.name, circuit.inputs, circuit.outputs, tuple(luts), drivers))
+    return logic
 
 
 def extra_cells(drivers: Sequence[int], first: int) -> int:

@@ -1,6 +1,6 @@
 """How much each input matters to each output, as far as can be told before any search.
 
-Both measures are indexed [output, input].
+Measures are indexed [output, input].
 """
 
 from itertools import count
@@ -11,21 +11,8 @@ from numpy.typing import NDArray
 from hwgp.errors import InputError
 from hwgp.search.kernels.blocks import ROWS, Words
 from hwgp.search.settings import Settings
-from hwgp.spec.table import Table, significance
 
 _SAMPLE = 4096
-
-
-def flips(table: Table) -> NDArray[np.int64]:
-    """The pairs of rows that differ in that input alone and want different values."""
-    counts = np.zeros((len(table.wanted), len(table.stimulus)), np.int64)
-    if table.enumerated:
-        for output, (wanted, cared) in enumerate(zip(table.wanted, table.cared, strict=True)):
-            cared &= table.shown
-            for bit, place in enumerate(significance(table.inputs)):
-                pairs = cared & cared << (1 << place) & table.stimulus[bit]
-                counts[output, bit] = ((wanted ^ wanted << (1 << place)) & pairs).bit_count()
-    return counts
 
 
 def least_depth(proofs: NDArray[np.int64], settings: Settings) -> int:

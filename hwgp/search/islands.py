@@ -10,14 +10,15 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from queue import SimpleQueue
 from random import Random
+from statistics import fmean
 
 from hwgp.search.front import merge
 from hwgp.search.job import Job, Method, Outcome
-from hwgp.search.state import Event, Improvement, State
+from hwgp.search.state import Census, Event, Improvement, State
 
 # Work for each island. The first epochs are short, for a quick first result.
 _FIRST_WORK, _FULL_WORK, _RAMP_EPOCHS = 2_000_000, 25_000_000, 8
-_MOST_EVENTS = 5000
+_MOST_EVENTS, _CENSUSES = 5000, 128  # At least so many censuses are kept, evenly spaced.
 
 
 def run_epochs(method: Method, state: State, jobs: int) -> Generator[State, None, None]:
@@ -56,6 +57,22 @@ def _work(epoch: int) -> int:
     return int(_FIRST_WORK + share * (_FULL_WORK - _FIRST_WORK))
 
 
+def _counted(
+    method: Method, state: State, outcomes: list[Outcome], seconds: float
+) -> tuple[Census, ...]:
+    def spread(values: list[int]) -> tuple[float, ...]:
+        return (min(values), round(fmean(values), 2), max(values)) if values else ()
+
+    epoch = state.epochs + 1
+    stride = 1 << max((epoch // _CENSUSES).bit_length() - 1, 0)
+    if epoch % stride:
+        return state.censuses
+    everyone = [one for outcome in outcomes for one in method.population(outcome.island)]
+    right = spread([luts for luts, misses in everyone if not misses])
+    census = Census(epoch, seconds, right, spread([misses for _, misses in everyone]))
+    return (*(old for old in state.censuses if old.epoch % stride == 0), census)
+
+
 def _after_epoch(method: Method, state: State, outcomes: list[Outcome], seconds: float) -> State:
     epoch, when = state.epochs + 1, round(seconds, 4)
     random = Random(f"{state.settings.seed} migration {epoch}")
@@ -69,6 +86,7 @@ def _after_epoch(method: Method, state: State, outcomes: list[Outcome], seconds:
         islands=tuple(method.exchange([outcome.island for outcome in outcomes], random)),
         front=merge(state.front, *(outcome.front for outcome in outcomes)),
         events=(*state.events, *events)[-_MOST_EVENTS:],
+        censuses=_counted(method, state, outcomes, when),
         epochs=epoch,
         moves=state.moves + sum(outcome.moves for outcome in outcomes),
         seconds=seconds,

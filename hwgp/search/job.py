@@ -64,5 +64,8 @@ class Method(Protocol):
     def exchange(self, islands: Sequence[Any], random: Random, /) -> Sequence[Any]:
         """Migration between epochs, besides what islands take from the front."""
 
+    def population(self, island: Any, /) -> Sequence[tuple[int, int]]:
+        """The LUTs and the misses of all that an island holds. With misses, LUTs mean nothing."""
+
     def size(self, individual: Individual, /) -> int:
         """The LUTs that it has as a circuit."""

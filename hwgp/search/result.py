@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple, TypeAlias
 from hwgp.circuit.circuit import Circuit
 from hwgp.files import Document
 from hwgp.search.settings import Settings
-from hwgp.search.state import Event, HeldBack, Improvement
-from hwgp.verify.verdict import Verdict
+from hwgp.search.state import Event, Improvement
+from hwgp.verify.verdict import HeldBack, Verdict
 
 Phase: TypeAlias = Literal["compiling", "learning", "searching", "checking"]
 

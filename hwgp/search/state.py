@@ -10,7 +10,7 @@ from hwgp.errors import InputError
 from hwgp.search.front import Front, Individual, best
 from hwgp.search.settings import Limits, Settings
 from hwgp.spec.scheme import Scheme
-from hwgp.verify.verdict import Holdout
+from hwgp.verify.verdict import HeldBack
 
 # Without --time or --epochs: the epochs, over all islands, to wait for a better circuit.
 _PATIENCE_PER_LUT, _LEAST_PATIENCE, _MOST_PATIENCE = 4, 24, 500
@@ -33,11 +33,14 @@ class Improvement(NamedTuple):
     """Points short of a perfect score. The guided search never has any."""
 
 
-class HeldBack(NamedTuple):
-    """How a circuit that was evolved without some traces, and the tails of others, did on them."""
+class Census(NamedTuple):
+    """The least, the mean and the most over all that the islands hold, after an epoch."""
 
-    traces: Holdout
-    tails: Holdout
+    epoch: int
+    seconds: float
+    luts: tuple[float, ...]
+    """Of those with no misses. Empty if there are none."""
+    misses: tuple[float, ...]
 
 
 class Event(NamedTuple):
@@ -67,6 +70,7 @@ class State:
     model: Circuit | None = None
     """A first circuit that explains the spec's traces. The search keeps to what its states do."""
     held_back: HeldBack | None = None
+    censuses: tuple[Census, ...] = ()
 
     @property
     def best(self) -> Individual:

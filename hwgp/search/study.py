@@ -4,7 +4,7 @@ Each kind of model is fitted without some of the traces and the tails of the res
 evolved. The one that does best on what it has not seen is kept, or fitted again on everything.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
 from random import Random
@@ -14,6 +14,7 @@ import numpy as np
 
 from hwgp.circuit.circuit import Circuit, Register
 from hwgp.circuit.ports import width
+from hwgp.circuit.reference import evaluate
 from hwgp.circuit.registers import sources
 from hwgp.errors import InputError
 from hwgp.search.islands import run_epochs
@@ -23,17 +24,18 @@ from hwgp.search.sequential.linear import linear_models
 from hwgp.search.sequential.machine_core import MachineCore
 from hwgp.search.sequential.prefix_tree import learn_machine
 from hwgp.search.settings import Limits, Settings
-from hwgp.search.state import HeldBack, State
+from hwgp.search.state import State
 from hwgp.search.subject import of_core
 from hwgp.spec.table import MAX_INPUTS, MAX_OUTPUTS, union
 from hwgp.spec.traces import MAX_SAMPLES, Samples, Traces, from_samples
 from hwgp.verify.check import check
 from hwgp.verify.trial import Trial
-from hwgp.verify.verdict import Failure, Holdout
+from hwgp.verify.verdict import Failure, HeldBack, Holdout
 
 _WHOLE, _TAILS = 8, 4  # One trace in so many is held back; and of one in so many, that share.
 _LEAST_TAIL = 4
 _EPOCHS = 10
+_LINEAR_FAVOUR, _FORECAST = 1.5, 1024  # The size that a linear model may have, and cycles.
 _FILLINGS, _ROUNDS = 4, 6  # Of free inputs: random ones at first, and then rounds of failing ones.
 
 
@@ -49,11 +51,12 @@ def study(traces: Traces, settings: Settings, jobs: int, on_compile: Callable[[]
     right = traces.shown & ~_wrong(model, traces) if model else 0
     held_back = HeldBack(*(Holdout((h & right).bit_count(), h.bit_count()) for h in hidden))
     start, examples = settings.start, _filled(traces)
-    candidates = [c for c in (model, start and _dressed(start, traces)) if c and _fits(c)]
+    own = [c for c in [start and _dressed(start, traces)] if c and _fits(c) and check(c, traces)]
+    candidates = [model, *own] if model else own
     for refits_left in range(_ROUNDS if traces.free else 1, -1, -1):
         verdicts = {candidate: check(candidate, traces) for candidate in candidates}
-        if met := [candidate for candidate, verdict in verdicts.items() if verdict.met]:
-            return Study(min(met, key=_rank), held_back)
+        if model := next((c for c, verdict in verdicts.items() if verdict.met), None):
+            return Study(min([model, *own], key=_rank), held_back)
         if refits_left:
             examples = _extended(examples, traces, [v.failure for v in verdicts.values()])
             candidates = fitter.models(examples)
@@ -71,31 +74,46 @@ class _Fitter(NamedTuple):
 
     def models(self, examples: Traces) -> list[Circuit]:
         """Circuits that explain the examples. First those that get the most traces right."""
-        found = [m for m in linear_models(examples) if _fits(m) and not _wrong(m, examples)]
-        for moore in (True, False) if examples.inputs else (True,):
+        linear = [m for m in linear_models(examples) if _fits(m) and not _wrong(m, examples)]
+        found = list(linear)
+        kinds = (True, False) if examples.inputs else (True,)
+        for moore in kinds:
             # A path from an input is a last resort.
-            if not moore and any(self.order(model)[:2] == (0, False) for model in found):
-                break
-            cores: list[Core | MachineCore] = list(history_cores(examples, moore))
-            if machine := learn_machine(examples, moore):
-                cores.append(MachineCore(machine, learnt=True, domain=examples.clocking))
-            for core in sorted(cores, key=lambda core: core.table.rows):
-                sizes = [_rank(model)[1] for model in found if not _wrong(model, self.traces)]
-                # One that begins far larger than a right one ends is only memorising.
-                found += self.evolved(core, 100 + 10 * min(sizes) if sizes else None)
-        return sorted(found, key=self.order)
+            if moore or not any(self.order(model)[:2] == (0, False) for model in found):
+                cores = [*history_cores(examples, moore), *_machine_cores(examples, moore, False)]
+                for core in sorted(cores, key=lambda core: core.table.rows):
+                    found += self.evolved(core, found)
+        for moore in reversed(kinds):
+            if all(_wrong(model, self.traces) for model in found):
+                for core in _machine_cores(examples, moore, True):
+                    found += self.evolved(core, found)
+        found.sort(key=self.order)
+        # A small machine can replay the start of an LFSR's sequence, but cannot go on with it.
+        for model in sorted(linear, key=self.order)[:1]:
+            (*merits, size), (*best, least) = self.order(model), self.order(found[0])
+            if merits == best and size <= _LINEAR_FAVOUR * least and _differ(model, found[0]):
+                return [model, *found]
+        return found
 
     def order(self, model: Circuit) -> tuple[int, int, int]:
         return _wrong(model, self.traces).bit_count(), *_rank(model)
 
-    def evolved(self, core: Core | MachineCore, room: int | None) -> Iterator[Circuit]:
-        subject = of_core(core, self.settings, room)
+    def evolved(self, core: Core | MachineCore, rivals: list[Circuit]) -> list[Circuit]:
+        sizes = [_rank(model)[1] for model in rivals if not _wrong(model, self.traces)]
+        # One that begins far larger than a right one ends is only memorising.
+        subject = of_core(core, self.settings, 100 + 10 * min(sizes) if sizes else None)
         method = subject.method()
         method.prepare(self.on_compile)
         state = State(self.settings, (None, None), (None, None), limits=Limits(epochs=_EPOCHS))
         with suppress(InputError):  # It has no first circuit within the room.
             *_, state = run_epochs(method, state, self.jobs)
-            yield subject.realise(state.best)
+            return [subject.realise(state.best)]
+        return []
+
+
+def _machine_cores(traces: Traces, moore: bool, thorough: bool) -> list[Core | MachineCore]:
+    machine = learn_machine(traces, moore, thorough)
+    return [MachineCore(machine, learnt=True, domain=traces.clocking)] if machine else []
 
 
 def _split(traces: Traces) -> tuple[Traces, int, int]:
@@ -145,6 +163,21 @@ def _extended(examples: Traces, traces: Traces, failures: list[Failure | None]) 
 @lru_cache(maxsize=32)
 def _wrong(circuit: Circuit, traces: Traces) -> int:
     return union(miss for step in Trial(circuit, traces).steps() for miss in step.misses)
+
+
+def _differ(one: Circuit, other: Circuit) -> bool:
+    """On random inputs, for longer than traces usually are."""
+    random, cases, outputs = Random(0), 64, len(one.drivers)
+    states = [[(r.after_reset or 0) * (2**cases - 1) for r in c.registers] for c in (one, other)]
+    for _ in range(_FORECAST):
+        stimulus = [random.getrandbits(cases) for _ in range(width(one.inputs))]
+        ours, theirs = (
+            evaluate(c, stimulus + s, cases) for c, s in zip((one, other), states, strict=True)
+        )
+        if ours[:outputs] != theirs[:outputs]:
+            return True
+        states = [ours[outputs:], theirs[outputs:]]
+    return False
 
 
 def _fits(circuit: Circuit) -> bool:

@@ -33,7 +33,8 @@ def subject_of(spec: Spec, settings: Settings, model: Circuit | None) -> Subject
         case Reference() as design:
             return of_core(core_of_design(design, settings.start), settings)
         case Traces() as traces if model:
-            return of_core(core_of_traces(traces, model), settings)
+            method, close = of_core(core_of_traces(traces, model), settings)
+            return Subject(method, lambda one: replace(close(one), states=()))
         case cases:
             return _of_cases(cases, spec, settings)
 

@@ -5,8 +5,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from hwgp.circuit.ports import Port, by_port, require_name, width
+from hwgp.circuit.reference import counter_bit
 from hwgp.errors import InputError
-from hwgp.spec.table import counter_bit, require_ports, require_state_bits, significance, union
+from hwgp.spec.table import require_ports, require_state_bits, significance, union
 
 MAX_STATES = 4096
 NOWHERE = -1  # As a next state: free.

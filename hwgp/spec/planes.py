@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hwgp.circuit.ports import Port
+from hwgp.spec.table import Table, significance
 
 Flags: TypeAlias = NDArray[np.bool_]
 Numbers: TypeAlias = NDArray[Any]  # int64, or Python integers where that could overflow.
@@ -21,6 +22,15 @@ def pack(flags: Flags) -> int:
 def unpack(plane: int, rows: int) -> Flags:
     octets = np.frombuffer(plane.to_bytes(-(-rows // 8), "little"), np.uint8)
     return np.unpackbits(octets, count=rows, bitorder="little").view(np.bool_)
+
+
+def flags_at(planes: Sequence[int], rows: int, chosen: Sequence[int]) -> Flags:
+    """Indexed [plane, chosen row]."""
+    size, places = -(-rows // 8), np.array(chosen)
+    data = b"".join(plane.to_bytes(size, "little") for plane in planes)
+    octets = np.frombuffer(data, np.uint8).reshape(len(planes), size)
+    flags: Flags = octets[:, places // 8] >> places % 8 & 1 == 1
+    return flags
 
 
 def planes_of(values: Numbers, bits: int) -> list[int]:
@@ -45,3 +55,15 @@ def numbers(port: Port, planes: Sequence[int], rows: int) -> Numbers:
         weight = port.value(bit == place for bit in range(port.width))
         total += unpack(plane, rows).astype(np.int64).astype(kind, copy=False) * weight
     return total
+
+
+def flips(table: Table) -> NDArray[np.int64]:
+    """[output, input]: the pairs of rows that differ in that input alone, and in that output."""
+    counts = np.zeros((len(table.wanted), len(table.stimulus)), np.int64)
+    if table.enumerated:
+        for output, (wanted, cared) in enumerate(zip(table.wanted, table.cared, strict=True)):
+            cared &= table.shown
+            for bit, place in enumerate(significance(table.inputs)):
+                pairs = cared & cared << (1 << place) & table.stimulus[bit]
+                counts[output, bit] = ((wanted ^ wanted << (1 << place)) & pairs).bit_count()
+    return counts

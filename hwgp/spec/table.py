@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cache, cached_property, reduce
+from functools import cached_property, reduce
 from operator import or_
 from typing import NamedTuple
 
 from hwgp.circuit.circuit import Circuit
 from hwgp.circuit.ports import Port, by_port, require_distinct, require_name, width
+from hwgp.circuit.reference import counter_bit
 from hwgp.circuit.timing import Timing
 from hwgp.errors import InputError
 from hwgp.spec.scheme import Scheme
@@ -141,14 +142,3 @@ def enumeration(inputs: Sequence[Port]) -> tuple[int, ...]:
     """The stimulus that counts through every combination of the inputs."""
     require_enumerable(width(inputs))
     return tuple(counter_bit(place, 1 << width(inputs)) for place in significance(inputs))
-
-
-@cache
-def counter_bit(place: int, rows: int) -> int:
-    """The rows whose number has a 1 at `place`."""
-    period = 2 << place
-    plane = (1 << period) - (1 << period // 2)
-    while period < rows:
-        plane |= plane << period
-        period *= 2
-    return plane

@@ -1,52 +1,39 @@
-"""A second opinion: the component in Amaranth's simulator, on as much as there is time for."""
+"""The component in Amaranth's simulator."""
 
-import random
-
-import numpy as np
+from collections.abc import Iterator
 
 from hwgp.circuit.circuit import Circuit
-from hwgp.hardware.simulation import Restart, simulate
-from hwgp.spec.kinds import Cases, Spec
-from hwgp.spec.planes import unpack
-from hwgp.spec.reference import Reference
-from hwgp.spec.table import row_values
-from hwgp.verify.judge import compare
-from hwgp.verify.proof import prove
-from hwgp.verify.tour import tour
-from hwgp.verify.trial import Trial
+from hwgp.circuit.ports import packed, unpacked, width
+from hwgp.hardware.simulation import simulate
+from hwgp.spec.kinds import Spec
+from hwgp.verify.script import Miss, Script, script_of
 from hwgp.verify.verdict import Failure
 
-_EFFORT = 3_000_000  # LUT evaluations: about a second.
-_FEWEST_ROWS = 8
+_SECOND = 3_000_000  # In LUT evaluations.
 _HURRIED_LUTS = 300  # Past this, merely building the simulation would delay a Ctrl-C.
 
 
+def cycles_per_second(circuit: Circuit) -> int:
+    """Roughly. The simulator goes over every LUT once for each level of logic."""
+    pins = circuit.first_lut + len(circuit.drivers)
+    return _SECOND // (circuit.size * (circuit.depth + 1) + 20 * pins + 200)
+
+
 def second_opinion(circuit: Circuit, spec: Spec, hurried: bool) -> tuple[int, Failure | None]:
-    """The rows or traces that were run, and the first failure."""
+    """The rows or traces that there was time for, and the first failure."""
     if hurried and circuit.size > _HURRIED_LUTS:
         return 0, None
-    # The simulator goes over every LUT once for each level of logic.
-    pins = circuit.first_lut + len(circuit.drivers)
-    cycle = circuit.size * (circuit.depth + 1) + 200
-    cycle += pins * (20 + getattr(spec, "rows", 0) // 20_000)
-    cycles = _EFFORT // (10 if hurried else 1) // cycle
-    if isinstance(spec, Cases):
-        trial = Trial(circuit, spec)
-    else:
-        trial = Trial(*tour(prove(circuit, spec), cycles)[:2])
-    rows = np.flatnonzero(unpack(trial.spec.shown, trial.spec.rows)).tolist()
-    length = len(trial.frames) if trial.timing else min(len(trial.frames), max(cycles, 1))
-    count = max(cycles // length, 0 if hurried else 1 if length > 100 else _FEWEST_ROWS)
-    rows = sorted(random.Random(0).sample(rows, min(count, len(rows))))
-    restart: Restart = "power-up" if isinstance(spec, Reference) else "reset"
-    stimuli = (
-        [row_values(trial.spec.inputs, f.stimulus, row) for f in trial.frames[:length]]
-        for row in rows
-    )
-    results = simulate(circuit, stimuli, None if trial.from_any_state else restart) if rows else []
-    for row, outputs in zip(rows, results, strict=True):
-        for cycle, values in enumerate(outputs):
-            bits = [bit for port in trial.spec.outputs for bit in port.bits(values[port.name])]
-            if failure := compare(trial, cycle, row, bits):
-                return len(rows), failure
-    return len(rows), None
+    script = script_of(circuit, spec, cycles_per_second(circuit) // (10 if hurried else 1))
+    return len(script.rows), next(iter(script.failures(misses(script), 1)), None)
+
+
+def misses(script: Script) -> Iterator[Miss]:
+    cases = list(script.cases())
+    stimuli = ([unpacked(script.inputs, beat.stimulus) for beat in case] for case in cases)
+    results = simulate(script.circuit, stimuli, script.resets, script.power_cycles)
+    for case, cycles in zip(cases, results, strict=True):
+        for beat, values in zip(case, cycles, strict=True):
+            actual = packed(script.outputs, values)
+            if (actual ^ beat.wanted) & beat.cared:
+                bits = [actual >> bit & 1 for bit in range(width(script.outputs))]
+                yield Miss(beat.row, beat.cycle, bits)

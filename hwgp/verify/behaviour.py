@@ -8,10 +8,10 @@ import numpy as np
 
 from hwgp.circuit.circuit import Circuit
 from hwgp.circuit.ports import width
-from hwgp.circuit.reference import evaluate
+from hwgp.circuit.reference import counter_bit, evaluate
 from hwgp.spec.machine import NOWHERE, Machine
 from hwgp.spec.planes import joined, unpack
-from hwgp.spec.table import counter_bit, significance
+from hwgp.spec.table import significance
 
 _PAGE_BITS = 12  # Of the rows that one pass over a circuit works out.
 

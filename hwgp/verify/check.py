@@ -1,33 +1,60 @@
 """A circuit against any kind of spec."""
 
 from dataclasses import replace
+from pathlib import Path
 
 from hwgp.circuit.circuit import Circuit
 from hwgp.errors import InputError
+from hwgp.files import PathLike
 from hwgp.spec.kinds import Spec, simplest
+from hwgp.spec.readers.hdl import read_circuits
 from hwgp.spec.table import Table
 from hwgp.spec.traces import OWN_CYCLES, Traces
 from hwgp.verify.coverage import unseen
-from hwgp.verify.fillings import TooManyStatesError, failing_fillings
+from hwgp.verify.fillings import failing_fillings
 from hwgp.verify.judge import judge
 from hwgp.verify.proof import prove
 from hwgp.verify.trial import Trial
-from hwgp.verify.verdict import UNDECIDED, Verdict
+from hwgp.verify.verdict import SIMULATORS, UNDECIDED, TooLargeError, Verdict
 
 
 def check(
-    circuit: Circuit,
+    circuit: Circuit | PathLike,
     spec: Spec,
     *,
+    simulator: str = "reference",
+    top: str | None = None,
     settle: int | None = None,
     hold: int | None = None,
     reset_each_case: bool = False,
 ) -> Verdict:
     """Simulate every row or trace, or go through every reachable state of a machine or a design.
 
-    Rows held out are scored, and do not decide whether the spec is met. The options time a circuit
-    with registers against a table.
+    The circuit may be a path, also of a Verilog file with the module `top`. Another `simulator`
+    must agree with the reference. Rows held out are scored, and do not decide whether the spec is
+    met. The last options time a circuit with registers against a table.
     """
+    if simulator not in SIMULATORS:
+        raise InputError(f"the simulators are {', '.join(SIMULATORS)}, not {simulator!r}.")
+    circuits, source = (
+        ([circuit], None) if isinstance(circuit, Circuit) else read_circuits(Path(circuit), top)
+    )
+    verdicts = [_by_reference(one, spec, settle, hold, reset_each_case) for one in circuits]
+    verdict = min(verdicts, key=lambda verdict: verdict.met)
+    if simulator == "reference":
+        return verdict
+    from hwgp.verify.simulators import simulated  # Most checks need none of what it loads.
+
+    timing = {"settle": settle, "hold": hold, "reset_each_case": reset_each_case}
+    other = simulated(simulator, circuits[0], source, spec, **timing)
+    if other.failures or (other.undecided and not verdict.failures):
+        return other
+    return replace(verdict, simulator=simulator, sampled=other.sampled) if verdict.met else verdict
+
+
+def _by_reference(
+    circuit: Circuit, spec: Spec, settle: int | None, hold: int | None, reset_each_case: bool
+) -> Verdict:
     spec = simplest(spec)
     if isinstance(spec, Table):
         return judge(Trial(circuit, spec, settle, hold, reset_each_case))
@@ -45,7 +72,7 @@ def check(
 def _with_fillings(verdict: Verdict, circuit: Circuit, traces: Traces) -> Verdict:
     try:
         failures = sorted(failing_fillings(circuit, traces), key=lambda one: one.cycle or 0)
-    except TooManyStatesError:
+    except TooLargeError:
         return (
             verdict
             if verdict.failures

@@ -5,21 +5,17 @@ from functools import cache
 from typing import TypeAlias
 
 from hwgp.circuit.circuit import Circuit
-from hwgp.circuit.reference import evaluate
+from hwgp.circuit.reference import counter_bit, evaluate
 from hwgp.spec.planes import joined
-from hwgp.spec.table import counter_bit, row_values
+from hwgp.spec.table import row_values
 from hwgp.spec.traces import Traces
 from hwgp.verify.judge import wanted_bits
-from hwgp.verify.verdict import Failure, wrong_port
+from hwgp.verify.verdict import Failure, TooLargeError, wrong_port
 
 _MAX_EFFORT = 20_000_000
 
 _Cube: TypeAlias = tuple[int | None, ...]
 _History: TypeAlias = "tuple[_History, _Cube, int] | None"  # Each cycle, with its filling.
-
-
-class TooManyStatesError(Exception):
-    pass
 
 
 def failing_fillings(circuit: Circuit, traces: Traces) -> Iterator[Failure]:
@@ -54,7 +50,7 @@ def failing_fillings(circuit: Circuit, traces: Traces) -> Iterator[Failure]:
                         return Failure(sequence[-1], *wrong, cycle, trace, sequence)
                 after |= {s: (history, cube, filling) for s, filling in successors.items()}
                 if (effort := effort + len(successors) + 5 * len(values)) > _MAX_EFFORT:
-                    raise TooManyStatesError
+                    raise TooLargeError
             states = after
         return None
 

@@ -8,6 +8,7 @@ from hwgp.circuit.circuit import Circuit
 from hwgp.circuit.ports import Port, by_port, width
 from hwgp.circuit.registers import reset_inputs, with_reset_as_logic
 from hwgp.errors import InputError
+from hwgp.export.names import register_identifier
 from hwgp.spec.machine import Machine
 from hwgp.spec.reference import Reference
 from hwgp.verify import behaviour
@@ -58,10 +59,12 @@ class Proof:
     def _like_starts(self, first: list[int | None]) -> Iterator[Pair]:
         """The design starts as the circuit does, in the registers that they both have."""
         assert self.design
-        own = self.circuit.register_names or self.design.register_names
+        names = self.design.register_names or map(str, range(len(first)))
+        theirs = list(map(register_identifier, names))
+        own = list(map(register_identifier, self.circuit.register_names)) or theirs
         twins = [
             (own.index(name), place)
-            for place, name in enumerate(self.design.register_names)
+            for place, name in enumerate(theirs)
             if first[place] is None and name in own
         ]
         known = next(states_of(first))
@@ -87,7 +90,7 @@ class Proof:
             evidence=_EVIDENCE if product.complete else "not proved",
             rows=rows,
             wrong_rows=int(bool(product.failure)),
-            failures=(self._failure(*product.failure),) if product.failure else (),
+            failures=(self.failure(*product.failure),) if product.failure else (),
             undecided=None if product.complete else UNDECIDED,
             states=len(states),
             unit="transition",
@@ -96,7 +99,7 @@ class Proof:
             else None,
         )
 
-    def _failure(self, pair: Pair, letter: int) -> Failure:
+    def failure(self, pair: Pair, letter: int) -> Failure:
         (start, _), letters = self.product.path(pair)
         outputs = len(self.circuit.drivers)
         sides = (

@@ -84,6 +84,7 @@ class _Walker:
         self.letters = 1 << width(proof.circuit.inputs)
         self.taken: dict[Pair, int] = {}
         self.exits: dict[Pair, dict[Pair, int]] = {}
+        self.searches: dict[Pair, Iterator[list[int]]] = {}
 
     def after(self, pair: Pair, letter: int) -> Pair:
         own, theirs = self.proof.actual(pair[0]), self.proof.wanted(pair[1][0])
@@ -108,21 +109,28 @@ class _Walker:
         return walk if fresh else []
 
     def route(self, start: Pair) -> list[int] | None:
+        """What is done stays done, so each start's search goes on from where it stopped."""
+        if self.taken.get(start, 0) < self.letters and start[1] != (NOWHERE,):
+            return []
+        if start not in self.searches:
+            self.searches[start] = self.search(start)
+        return next(self.searches[start], None)
+
+    def search(self, start: Pair) -> Iterator[list[int]]:
         routes = {start: list[int]()}
         queue = [start] * (start[1] != (NOWHERE,))
         for pair in queue:
-            if self.taken.get(pair, 0) < self.letters:
-                return routes[pair]
+            while self.taken.get(pair, 0) < self.letters:
+                yield routes[pair]
             if self.effort <= 0:
-                break
+                return
             if pair not in self.exits:
                 self.exits[pair] = {self.after(pair, x): x for x in range(self.letters)}
-            self.effort -= len(self.exits[pair]) + len(routes[pair]) // 8
+            self.effort -= len(self.exits[pair]) * (1 + len(routes[pair]) // 8)
             for other, letter in self.exits[pair].items():
                 if other not in routes and other[1] != (NOWHERE,):
                     routes[other] = [*routes[pair], letter]
                     queue.append(other)
-        return None
 
 
 def _traces(proof: Proof, walks: list[list[int]], first: int) -> Traces:

@@ -11,7 +11,12 @@ from hwgp.words import describe
 
 Bits: TypeAlias = Sequence[int | None]
 
+SIMULATORS = ("reference", "amaranth", "icarus", "verilator", "yosys")
 UNDECIDED = "no mismatch was found, but there are too many states to try them all."
+
+
+class TooLargeError(Exception):
+    """A way of checking gives up, with nothing shown either way."""
 
 
 class Failure(NamedTuple):
@@ -44,6 +49,13 @@ class Holdout(NamedTuple):
 
     right: int
     rows: int
+
+
+class HeldBack(NamedTuple):
+    """How a circuit that was evolved without some traces, and the tails of others, did on them."""
+
+    traces: Holdout
+    tails: Holdout
 
 
 class Lockup(NamedTuple):
@@ -86,6 +98,10 @@ class Verdict:
     unseen: Unseen | None = None
     unit: str = "row"
     """What `rows` counts."""
+    simulator: str = "reference"
+    """That found the failures; or if there are none, that agrees with the reference."""
+    sampled: bool = False
+    """Whether that simulator ran only some of the cases."""
 
     @property
     def met(self) -> bool:
@@ -102,6 +118,8 @@ class Verdict:
         return {
             "met": self.met,
             "evidence": self.evidence,
+            "simulator": self.simulator,
+            "sampled": self.sampled,
             "undecided": self.undecided,
             "rows": self.rows,
             "wrong_rows": self.wrong_rows,

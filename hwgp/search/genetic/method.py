@@ -15,12 +15,14 @@ from hwgp.search.genetic.colony import Colony, Task
 from hwgp.search.genetic.strategies import Epoch
 from hwgp.search.genetic.workspace import Frames, Workspace
 from hwgp.search.genome import Netlist
-from hwgp.search.influence import flips, least_depth
+from hwgp.search.influence import least_depth
 from hwgp.search.job import TOTAL_MEMORY, Outcome
 from hwgp.search.kernels.compiler import watching_compiler
-from hwgp.search.kernels.genetic.pool import CASES, COST, Population
+from hwgp.search.kernels.genetic.engine import UNBOUNDED
+from hwgp.search.kernels.genetic.pool import CASES, COST, MISS, Population
 from hwgp.search.settings import Settings
 from hwgp.spec.kinds import Cases
+from hwgp.spec.planes import flips
 from hwgp.spec.table import Table
 
 _CELLS = 64
@@ -74,6 +76,13 @@ class Genetic:
             space.assess(vectors[0])
             if self._genalg:
                 space.generations(vectors, 0)
+
+    def population(self, colony: Colony, /) -> Sequence[tuple[int, int]]:
+        """While it works on a part of the spec, its costs say nothing of the whole."""
+        if colony.vectors is None or colony.task != Task():
+            return []
+        costs = colony.vectors[:-1, COST].tolist()
+        return [(cost % MISS, cost // MISS) for cost in costs if 0 <= cost < UNBOUNDED]
 
     def size(self, individual: Individual) -> int:
         return individual.luts

@@ -39,6 +39,9 @@ class Guided:
     def exchange(self, islands: Sequence[Island], random: Random) -> Sequence[Island]:
         return islands
 
+    def population(self, island: Island, /) -> Sequence[tuple[int, int]]:
+        return [(self.size(island.life.now), 0)] if island.life else []
+
     def size(self, one: Individual, /) -> int:
         drivers = one.genome[one.luts :, 0].tolist()
         return one.luts + self._cellular * extra_cells(drivers, self._problem.first_lut)

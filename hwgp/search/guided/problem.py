@@ -11,11 +11,11 @@ from hwgp.circuit.circuit import FIRST_INPUT, Circuit
 from hwgp.errors import InputError
 from hwgp.search.fabric import without_registers
 from hwgp.search.genome import to_individual
-from hwgp.search.influence import correlations, flips, least_depth
+from hwgp.search.influence import correlations, least_depth
 from hwgp.search.kernels.blocks import ROWS, Words, in_blocks
 from hwgp.search.kernels.network import MAX_SIGNALS
 from hwgp.search.settings import Settings
-from hwgp.spec.planes import unpack
+from hwgp.spec.planes import flips, unpack
 from hwgp.spec.table import Table
 
 _MEMORY = 360 << 20  # Bytes for the signals of one job.

@@ -12,8 +12,7 @@ from hwgp.circuit.registers import sweep_registers
 from hwgp.errors import InputError
 from hwgp.search.front import Individual
 from hwgp.search.genome import to_circuit
-from hwgp.search.influence import flips
-from hwgp.spec.planes import joined, pack
+from hwgp.spec.planes import flips, joined, pack
 from hwgp.spec.reference import Reference, cut_ports
 from hwgp.spec.table import Table
 

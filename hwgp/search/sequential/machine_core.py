@@ -1,7 +1,6 @@
 """The logic of a state machine, whose state codes are still to be chosen."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -158,5 +157,4 @@ class MachineCore:
         whole = enclosed(to_circuit(one.genome, self.table), self.shell(one.encoding))
         used = union(one.encoding.codes)
         circuit = keep_registers(whole, [bit for bit in range(self.bits) if used >> bit & 1], {})
-        circuit = keep_registers(circuit, live_registers(circuit), {})
-        return replace(circuit, states=()) if self.learnt else circuit
+        return keep_registers(circuit, live_registers(circuit), {})

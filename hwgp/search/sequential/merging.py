@@ -75,14 +75,14 @@ class Partition:
             state = max(frontier, key=lambda state: self.nodes[state].weight)
             trials = (self.trial(own, state) for own in self.settled if self.effort > 0)
             options = list(filter(None, trials))
-            if options and (chosen := choose(options)):
+            if not (chosen := choose(options) if options else None):
+                self.settled[state] = None
+            else:
                 for absorbed, keeper in chosen.joined.items():
                     self._parents[absorbed] = keeper
                     self.settled.pop(absorbed, None)
                 for keeper, node in chosen.nodes.items():
                     self.nodes[keeper] = node
-            else:
-                self.settled[state] = None
             if len(self.settled) > most:
                 return False
         return True
@@ -96,6 +96,16 @@ class Partition:
         """The number of each state's class, with 0 for that of the reset state."""
         numbers = {state: n for n, state in enumerate(dict.fromkeys([self.find(0), *self.settled]))}
         return [numbers[self.find(state)] for state in range(len(self.nodes))]
+
+    def condensed(self) -> list[Node]:
+        """A node for each class."""
+        classes, nodes = self.classes(), []
+        for state in sorted(self.settled, key=classes.__getitem__):
+            leads: dict[int, int] = {}
+            for target, inputs in self.nodes[state].leads:
+                leads[classes[target]] = leads.get(classes[target], 0) | inputs
+            nodes.append(self.nodes[state]._replace(leads=tuple(leads.items())))
+        return nodes
 
 
 def best_evidence(options: list[Merge]) -> Merge:

@@ -1,19 +1,24 @@
 """Traces as a machine: a state for each sequence of inputs, and then those states merged."""
 
+from itertools import count
+from random import Random
+
 import numpy as np
 
 from hwgp.circuit.ports import width
-from hwgp.search.sequential.merging import Node, Partition, best_evidence
+from hwgp.search.sequential.merging import Merge, Node, Partition, best_evidence
 from hwgp.spec.machine import Machine, State
 from hwgp.spec.table import MAX_ENUMERATED_INPUTS, significance
 from hwgp.spec.traces import Traces
 
-_EFFORT = 3_000_000  # A few seconds.
+_EFFORT = 3_000_000  # About a second.
 _MOST_STATES = 1024
+_SURE, _FEW = 64, 12  # Evidence that is not doubted, and states that are few enough.
+_DOUBTS = 2, 16  # The weight of not merging, beside 2 ** (evidence / 4) for each merge.
 _MOST_BITS = 1 << 30  # In the outputs of all nodes.
 
 
-def learn_machine(traces: Traces, moore: bool) -> Machine | None:
+def learn_machine(traces: Traces, moore: bool, thorough: bool = False) -> Machine | None:
     """With `moore`, outputs follow from the state alone. None if there is no small machine."""
     inputs, outputs = width(traces.inputs), width(traces.outputs)
     samples = int(traces.samples.running.sum())
@@ -21,21 +26,46 @@ def learn_machine(traces: Traces, moore: bool) -> Machine | None:
         return None
     if not (nodes := _tree(traces, moore)):
         return None
-    partition = Partition(nodes, _EFFORT + 20 * samples)
-    if not partition.merge(best_evidence, min(_MOST_STATES, 1 << MAX_ENUMERATED_INPUTS - inputs)):
+    most = min(_MOST_STATES, 1 << MAX_ENUMERATED_INPUTS - inputs)
+    if not (partition := _merged(nodes, most, _EFFORT + 20 * samples, thorough)):
         return None
-    classes, every = partition.classes(), (1 << (1 << inputs)) - 1
-    states = []
-    for number in sorted(partition.settled, key=classes.__getitem__):
-        node, leads = partition.nodes[number], dict[int, int]()
-        for target, plane in node.leads:
-            leads[classes[target]] = leads.get(classes[target], 0) | plane
+    every, states = (1 << (1 << inputs)) - 1, []
+    for number, node in enumerate(partition.condensed()):
         wanted, cared = (
             tuple(side >> (bit << inputs) & every for bit in range(outputs))
             for side in (node.ones, node.ones | node.zeros)
         )
-        states.append(State(str(number), wanted, cared, tuple(leads.items())))
+        states.append(State(str(number), wanted, cared, node.leads))
     return Machine(traces.name, traces.inputs, traces.outputs, tuple(states))
+
+
+def _merged(nodes: list[Node], most: int, effort: int, thorough: bool) -> Partition | None:
+    """The first merges rest on little evidence, and one mistake among them ruins the result.
+
+    To be `thorough`, further tries make those merges at random, and are given up soon.
+    """
+    random = Random(0)
+
+    def doubting(options: list[Merge]) -> Merge | None:
+        best = best_evidence(options)
+        if best.evidence >= _SURE:
+            return best
+        weights = [2 ** (option.evidence / 4) for option in options]
+        return random.choices([None, *options], [random.choice(_DOUBTS), *weights])[0]
+
+    first = Partition(nodes, effort)
+    best = first if first.merge(best_evidence, most) else None
+    for turn in count() if thorough else ():
+        if effort <= 0 or (best and len(best.settled) <= _FEW):
+            break
+        attempt = Partition(nodes, effort)
+        if attempt.merge(
+            doubting, min(len(best.settled) - 1 if best else most, _FEW + 4 * (turn % 4))
+        ):
+            best = Partition(attempt.condensed(), _EFFORT)
+            best.merge(best_evidence, most)
+        effort = attempt.effort - len(nodes) // 20
+    return best
 
 
 def _tree(traces: Traces, moore: bool) -> list[Node]:

@@ -18,8 +18,6 @@ from hwgp.spec.reference import cut_ports
 from hwgp.spec.table import MAX_ENUMERATED_INPUTS, MAX_ROWS, Table, significance
 from hwgp.spec.traces import Traces
 
-_MOST_RECODED = 64  # States. Past this, codes that work are too rare to be found by mutation.
-
 
 class Rows(NamedTuple):
     """What the logic between the registers must do. Each is indexed [row, bit]."""
@@ -93,9 +91,10 @@ def _require_few(rows: int) -> None:
 
 
 def core_of_traces(traces: Traces, model: Circuit) -> Core | MachineCore:
+    """Only a model that has named states gets new codes. Any other has registers with a meaning,
+    which reaches beyond the states that were seen."""
     rows, inputs, registers = replay(traces, model), width(model.inputs), len(model.registers)
-    states = len(np.unique(rows.sources[:, inputs:], axis=0)) if registers else 1
-    if 1 < states <= _MOST_RECODED and inputs + registers <= MAX_ENUMERATED_INPUTS:
+    if model.states and registers and inputs + registers <= MAX_ENUMERATED_INPUTS:
         return MachineCore(_machine(rows, model), start=model, learnt=True, domain=model.domain)
     paths = sources(model)
     barred = tuple(~paths[driver] & (1 << inputs) - 1 for driver in model.drivers)

@@ -2,21 +2,30 @@
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
+from hwgp.circuit.builder import FALSE, TRUE
 from hwgp.circuit.circuit import Circuit
+from hwgp.circuit.file import load_circuit
 from hwgp.errors import InputError
 from hwgp.files import Document, reading
 from hwgp.spec.readers.blif import normalised_blif
 from hwgp.spec.readers.netlist import Netlist
-from hwgp.spec.readers.reset import with_own_reset, without_input
+from hwgp.spec.readers.reset import own_reset, reset_values, without_input
 from hwgp.spec.readers.sources import Sources
 from hwgp.spec.reference import Reference
-from hwgp.spec.table import MAX_ENUMERATED_INPUTS, MAX_OUTPUTS, require_bits, require_state_bits
-from hwgp.tools import YosysError, work_folder, yosys
+from hwgp.spec.table import (
+    MAX_ENUMERATED_INPUTS,
+    MAX_INPUTS,
+    MAX_OUTPUTS,
+    require_bits,
+    require_state_bits,
+)
+from hwgp.tools import ToolError, work_folder, yosys
 
 HDL_SUFFIXES = (".v", ".sv", ".blif")
 
@@ -28,30 +37,107 @@ _GATES = f"{_CLEAN}; memory -nordff -norom; techmap; {_CLEAN}; dffunmap; opt_cle
 # The usual flow, except that it may neither recode the registers nor move them into a memory.
 _MAP = "synth -flatten -noabc -nofsm -nordff; dffunmap; abc -lut {}; opt_clean"
 _HOPELESS_STATE = 256  # Bits. Yosys would take long to find that fewer do not suffice.
+_MOST_CHECKED_STATE = 4096
 
 
-def read_hdl(path: Path, top: str | None) -> Reference:
+class Verilog(NamedTuple):
+    """A design's files, for a simulator."""
+
+    sources: Sources
+    main: str
+    module: str
+    pins: Mapping[str, str]
+    """The Verilog's name for each of the circuit's ports, before escaping."""
+    system_verilog: bool = False
+
+
+class _Design(NamedTuple):
+    sources: Sources
+    main: str
+    load: str
+    """The script that reads it."""
+    netlist: Netlist
+    exdc: str | None
+
+
+def _design(path: Path, top: str | None, most_inputs: int, most_state: int) -> _Design:
     if top is not None and not re.fullmatch(r"""[^\s;#"'-][^\s;#"']*""", top):
         raise InputError(f"{top!r} cannot be the name of a module.")
     sources, exdc = Sources(path), None
     if path.suffix.lower() == ".blif":
-        blif = normalised_blif(path)
-        sources.add("design", blif.text)
-        read, top, exdc = "read_blif -sop design", top or next(iter(blif.ports)), blif.exdc
+        blif, main = normalised_blif(path), "design"
+        top = top or next(iter(blif.ports))
+        sources.add(main, blif.text)
         sources.port_order = blif.ports.get(top, [])
+        read, exdc = f"read_blif -sop {main}", blif.exdc.get(top)
     else:
-        dialect = "-sv" if path.suffix.lower() == ".sv" else ""
-        read = f"read_verilog -noblackbox {dialect} {sources.add_verilog(path)}"
-    top = _survey(sources, read, top)
+        main = sources.add_verilog(path)
+        read = f"read_verilog -noblackbox {'-sv' * (path.suffix.lower() == '.sv')} {main}"
+    top = _survey(sources, read, top, most_inputs, most_state)
     load = f"{read}; hierarchy -check -top \\{top}"
-    netlist = _netlist(sources, f"{load}; {_FLATTEN}; {_GATES}", top)
-    circuit, free = netlist.circuit(), netlist.free()
-    if exdc and top in exdc:
-        sources.add("exdc", exdc[top])
-        free = _netlist(sources, "read_blif -sop exdc; techmap; opt_clean", top).free_for(circuit)
-    reference = with_own_reset(circuit, free)
-    mapper: Callable[[int], Circuit] = partial(_mapping, sources, load, circuit, reference.circuit)
-    return replace(reference, mapper=mapper)
+    return _Design(
+        sources, main, load, _netlist(sources, f"{load}; {_FLATTEN}; {_GATES}", top), exdc
+    )
+
+
+def read_hdl(path: Path, top: str | None) -> Reference:
+    sources, _, load, netlist, exdc = _design(path, top, MAX_ENUMERATED_INPUTS, _HOPELESS_STATE)
+    circuit = plain = netlist.circuit()
+    free = netlist.free()
+    if exdc:
+        sources.add("exdc", exdc)
+        script = "read_blif -sop exdc; techmap; opt_clean"
+        free = _netlist(sources, script, netlist.name).free_for(circuit)
+    if reset := own_reset(plain):
+        circuit, free = without_input(plain, *reset), free and without_input(free, *reset)
+    return Reference(circuit, free, mapper=partial(_mapping, sources, load, plain, circuit))
+
+
+def read_circuits(path: Path, top: str | None) -> tuple[list[Circuit], Verilog | None]:
+    """What a file that is to be checked holds. A design with an x is two circuits: for 0, and 1."""
+    if path.suffix.lower() not in HDL_SUFFIXES or path.is_dir():
+        return [load_circuit(path)], None
+    with reading(path):
+        sources, main, _, netlist, _ = _design(path, top, MAX_INPUTS, _MOST_CHECKED_STATE)
+        circuits = list(dict.fromkeys(netlist.circuit(x=value) for value in (FALSE, TRUE)))
+    if reset := own_reset(circuits[0]):
+        circuits = [without_input(circuit, *reset) for circuit in circuits]
+    suffix, pins = path.suffix.lower(), {name: name for name in circuits[0].order}
+    source = Verilog(sources, main, netlist.name, pins, system_verilog=suffix == ".sv")
+    return circuits, None if suffix == ".blif" else source
+
+
+def exported(text: str, module: str, pins: Mapping[str, str]) -> Verilog:
+    sources = Sources(Path("export.v"))
+    sources.add("export.v", text)
+    return Verilog(sources, "export.v", module, pins)
+
+
+def as_circuit(export: Verilog, original: Circuit) -> Circuit:
+    """What Yosys makes of a circuit's own Verilog, with the names that the circuit has."""
+    domain, pins = original.domain, export.pins
+    reset = pins.get(domain.reset or "") if original.clock_pins else None
+    spelt = replace(domain, clock=pins.get(domain.clock, domain.clock), reset=reset)
+    given = replace(spelt, reset=None) if domain.synchronous else spelt
+    (text,) = _run(
+        export.sources,
+        f"read_verilog {export.main}; {_FLATTEN}; {_GATES}; write_json netlist",
+        "netlist",
+    )
+    (module,) = json.loads(text)["modules"].values()
+    circuit = Netlist(
+        original.name, module, export.sources, given if original.clock_pins else None
+    ).circuit()
+    if reset and domain.synchronous:
+        values = reset_values(circuit, spelt)
+        assert values is not None, "an exported reset does nothing else"
+        circuit = without_input(circuit, spelt, values)
+    names = {pin: name for name, pin in pins.items()}
+    inputs, outputs = (
+        tuple(replace(p, name=names[p.name]) for p in side)
+        for side in (circuit.inputs, circuit.outputs)
+    )
+    return replace(circuit, inputs=inputs, outputs=outputs, domain=domain, order=tuple(pins))
 
 
 def _run(sources: Sources, script: str, *results: str) -> list[str]:
@@ -59,7 +145,7 @@ def _run(sources: Sources, script: str, *results: str) -> list[str]:
         sources.write(folder)
         try:
             yosys(script, folder)
-        except YosysError as error:
+        except ToolError as error:
             raise sources.placed(str(error)) from None
         return [(folder / name).read_text("utf-8", "replace") for name in results]
 
@@ -69,7 +155,7 @@ def _netlist(sources: Sources, script: str, top: str) -> Netlist:
     return Netlist(top, json.loads(text)["modules"][top], sources)
 
 
-def _survey(sources: Sources, read: str, top: str | None) -> str:
+def _survey(sources: Sources, read: str, top: str | None, most_inputs: int, most_state: int) -> str:
     """The top module's name. A design far past the limits is refused before it becomes gates."""
     choice = f"-top \\{top}" if top else "-auto-top"
     hierarchy = f"design -load read; hierarchy -check {choice}"
@@ -98,7 +184,11 @@ def _survey(sources: Sources, read: str, top: str | None) -> str:
     state = sum(map(_state_bits, flat[top]["cells"].values()))
     require_bits(bits["output"], "output", MAX_OUTPUTS)
     pins = 2 if state else 0  # The clock and the reset do not count.
-    if bits["input"] > MAX_ENUMERATED_INPUTS + pins or state > _HOPELESS_STATE:
+    if bits["input"] > most_inputs + pins or state > most_state:
+        if most_inputs > MAX_ENUMERATED_INPUTS:
+            raise InputError(
+                f"at most {most_inputs} input bits and {most_state:,} of state can be checked."
+            )
         require_state_bits(bits["input"], state)
     return top
 

@@ -34,7 +34,11 @@ _UNSUPPORTED = {
 
 
 class Netlist:
-    def __init__(self, name: str, module: Document, sources: Sources) -> None:
+    def __init__(
+        self, name: str, module: Document, sources: Sources, domain: ClockDomain | None = None
+    ) -> None:
+        """With `domain`, the clock and an asynchronous reset are those, even if unused."""
+        self.domain = domain
         places = {port: place for place, port in enumerate(sources.port_order)}
         ports = sorted(module["ports"].items(), key=lambda item: places.get(item[0], -1))
         self.name, self.module, self.sources = name, module | {"ports": dict(ports)}, sources
@@ -42,8 +46,7 @@ class Netlist:
         self.flops = [cell for cell in self.cells if "Q" in cell["connections"]]
         self.names: dict[Net, list[str]] = {}
         self.power_up: dict[Net, int | None] = {}
-        # The shortest names come first, since a wire has one in each module that it enters.
-        for text, wire in sorted(module["netnames"].items(), key=lambda item: len(item[0])):
+        for text, wire in sorted(module["netnames"].items(), key=_preference):
             init = str(wire["attributes"].get("init", ""))[::-1]
             self.power_up |= {
                 n: int(v) for n, v in zip(wire["bits"], init, strict=False) if v in "01"
@@ -69,9 +72,9 @@ class Netlist:
             if floats or cell["type"] in ("$tribuf", "$_TBUF_"):
                 raise self.refusal(cell, f"this drives z. {advice}")
 
-    def circuit(self, like: Circuit | None = None) -> Circuit:
-        """Each x is 0. With `like`, another netlist of the design, it has that one's registers."""
-        return self._built(like, [FALSE])
+    def circuit(self, like: Circuit | None = None, x: Literal = FALSE) -> Circuit:
+        """With `like`, another netlist of the design, it has that one's registers."""
+        return self._built(like, [x])
 
     def free(self) -> Circuit | None:
         """The outputs that change with the value taken for x, if there is an x."""
@@ -94,8 +97,8 @@ class Netlist:
 
     def _built(self, like: Circuit | None, unknowns: Sequence[Literal]) -> Circuit:
         """With two values for x, its sinks say where those give different values."""
-        domain = like.domain if like else self._domain()
-        pins = domain.pins if self.flops or (like and like.registers) else []
+        domain = like.domain if like else self.domain or self._domain()
+        pins = domain.pins if self.flops or self.domain or (like and like.registers) else []
         (inputs, input_nets), (outputs, output_nets) = (
             self._ports(direction, pins) for direction in ("input", "output")
         )
@@ -223,6 +226,11 @@ class Netlist:
             reason = f"{self.call(net)} depends on itself, with no register in the loop."
             raise self.refusal(gates[net][0], reason) from None
         return ((net, *gates[net]) for net in order if net in gates)
+
+
+def _preference(wire: tuple[str, Document]) -> tuple[bool, int]:
+    """A wire has a name in each module that it enters. An export's own for a register is best."""
+    return not wire[0].endswith("_reg"), len(wire[0])
 
 
 def _port(name: str, wire: Document) -> Port:

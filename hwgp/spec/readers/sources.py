@@ -53,9 +53,9 @@ class Sources:
                 return InputError(reason, self._paths[found[1]], int(found[2]))
         return InputError(reason, self.path)
 
-    def placed(self, message: str) -> InputError:
+    def placed(self, message: str, tool: str = "Yosys") -> InputError:
         reason = re.sub(r"`\\?(.*?)'", r"\1", message.rpartition("ERROR: ")[2]).rstrip(".!")
         reason = re.sub(r"source\d+", lambda m: self._paths.get(m[0], Path(m[0])).name, reason)
         plain = "syntax error" in reason and self.path.suffix.lower() == ".v"
         advice = " SystemVerilog needs the suffix .sv." * plain
-        return self.error(f"Yosys cannot read this: {reason}.{advice}", message)
+        return self.error(f"{tool} cannot read this: {reason}.{advice}", message)

@@ -1,53 +1,27 @@
-"""Every cell at every step of a case, with its matches and misses."""
+"""Every cell of a vector at every step of a case, with its matches and misses."""
 
 from collections.abc import Iterator, Sequence
-
-import numpy as np
 
 from hwgp.circuit.circuit import FIRST_INPUT, Circuit
 from hwgp.circuit.ports import bit_names
 from hwgp.circuit.vector import is_vector, to_cells
-from hwgp.errors import InputError
-from hwgp.spec.kinds import Cases, Spec, simplest
-from hwgp.spec.planes import unpack
 from hwgp.spec.table import row_values
-from hwgp.verify.judge import judge, wanted_bits
-from hwgp.verify.proof import prove
-from hwgp.verify.tour import tour
-from hwgp.verify.trial import Step, Trial
+from hwgp.verify.judge import wanted_bits
+from hwgp.verify.script import Script
+from hwgp.verify.trial import Step
 from hwgp.words import describe
 
-_MOST_CASES, _MOST_CYCLES = 256, 2000
 _LEGEND = "A column is a cycle. Beside an output, . is a match and X a miss. ? is unknown."
 
 
-def step_view(
-    circuit: Circuit,
-    spec: Spec,
-    *,
-    case: int | None = None,
-    settle: int | None = None,
-    hold: int | None = None,
-    reset_each_case: bool = False,
-) -> str:
-    """One case, counted from 0, or else all of them up to 256; and then the score of all."""
-    spec = simplest(spec)
-    if not isinstance(spec, Cases):
-        circuit, spec, _ = tour(prove(circuit, spec), _MOST_CYCLES)
-    trial = Trial(circuit, spec, settle, hold, reset_each_case)
-    cases = spec.shown.bit_count()
-    if case is not None and not 0 <= case < cases:
-        raise InputError(f"there is no case {case}: they go from 0 to {cases - 1}.")
-    rows = np.flatnonzero(unpack(spec.shown, spec.rows)).tolist()
-    numbers = range(min(cases, _MOST_CASES)) if case is None else [case]
-    steps, lines = list(trial.steps()), [_LEGEND]
-    for number in numbers:
-        inputs = describe(row_values(spec.inputs, trial.frames[0].stimulus, rows[number]))
-        lines += ["", f"Case {number}: {inputs}", *_case(trial.circuit, steps, rows[number])]
-    if case is None and cases > _MOST_CASES:
-        lines += ["", f"{cases - _MOST_CASES:,} more cases are left out. Pass --case to see one."]
-    verdict = judge(trial)
-    return "\n".join([*lines, "", f"Score: {verdict.score} / {verdict.max_score}", ""])
+def cell_view(script: Script, first: int) -> Iterator[str]:
+    """`first` is the number of the script's first case."""
+    trial = script.trial
+    steps = list(trial.steps())
+    yield _LEGEND
+    for number, row in enumerate(script.rows, first):
+        inputs = describe(row_values(script.inputs, trial.frames[0].stimulus, row))
+        yield from ("", f"Case {number}: {inputs}", *_case(trial.circuit, steps, row))
 
 
 def _case(circuit: Circuit, steps: Sequence[Step], row: int) -> Iterator[str]:
@@ -56,9 +30,7 @@ def _case(circuit: Circuit, steps: Sequence[Step], row: int) -> Iterator[str]:
         [*(plane >> row & 1 for plane in step.frame.stimulus), *(b.at(row) for b in step.state)]
         for step in steps
     ]
-    names = bit_names(circuit.inputs) + list(
-        circuit.register_names or [""] * len(circuit.registers)
-    )
+    names = bit_names(circuit.inputs) + [""] * len(circuit.registers)
     lines = [
         [f"{'?' if bit is None else bit} " for bit in bits] for bits in zip(*values, strict=True)
     ]
@@ -69,7 +41,7 @@ def _case(circuit: Circuit, steps: Sequence[Step], row: int) -> Iterator[str]:
         actual = [step.outputs[bit].at(row) for step in steps]
         marked = [_marked(value, want[bit]) for value, want in zip(actual, wanted, strict=True)]
         place = driver - FIRST_INPUT
-        if circuit.first_register <= driver < circuit.first_lut and names[place] in ("", name):
+        if circuit.first_register <= driver < circuit.first_lut and not names[place]:
             names[place], lines[place] = name, marked
         else:
             names.append(name)

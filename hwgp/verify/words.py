@@ -1,42 +1,19 @@
-"""Specs, verdicts and results, put into words."""
+"""Verdicts, put into words."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
-import hwgp
+from hwgp.verify.verdict import Failure, HeldBack, Lockup, Unseen, Verdict
 from hwgp.words import count, describe
-
-if TYPE_CHECKING:
-    from hwgp import Verdict
-    from hwgp.search.state import HeldBack
-    from hwgp.spec.kinds import Spec
-    from hwgp.verify.verdict import Failure, Lockup, Unseen
 
 _LONGEST_SEQUENCE = 40
 _UNSEEN_SHOWN = 3
+_JUDGES = {
+    "reference": "The reference simulator", "amaranth": "Amaranth's simulator",
+    "icarus": "Icarus Verilog", "verilator": "Verilator", "yosys": "Yosys",
+}  # fmt: skip
 
 
-def spec_line(spec: "Spec") -> str:
-    inputs, outputs = (", ".join(map(str, side)) for side in (spec.inputs, spec.outputs))
-    return f"{spec.name}: {inputs or 'no inputs'} -> {outputs}; {_extent(spec)}"
-
-
-def _extent(spec: "Spec") -> str:
-    if isinstance(spec, hwgp.Machine):
-        idle = len(spec.states) - len(spec.reachable)
-        unreachable = f", {idle:,} of them unreachable" * bool(idle)
-        return f"{count(len(spec.states), 'state')}{unreachable}, from {spec.states[0].name}"
-    if isinstance(spec, hwgp.Reference):
-        pins = " and ".join(spec.circuit.clock_pins)
-        return count(len(spec.circuit.registers), "register") + f" on {pins}" * bool(pins)
-    if isinstance(spec, hwgp.Traces):
-        longest = "up to " * (spec.rows > 1) + count(len(spec.cycles), "cycle")
-        return f"{count(spec.rows, 'trace')} of {longest}"
-    hidden = f", {spec.hidden.bit_count():,} more held out" if spec.hidden else ""
-    return count(spec.shown.bit_count(), "row") + hidden
-
-
-def verdict_lines(verdict: "Verdict") -> Iterator[str]:
+def verdict_lines(verdict: Verdict) -> Iterator[str]:
     rows, score = (
         count(verdict.rows, verdict.unit),
         f"Score: {verdict.score} / {verdict.max_score}.",
@@ -48,11 +25,16 @@ def verdict_lines(verdict: "Verdict") -> Iterator[str]:
     elif verdict.met:
         yield f"Correct on {verdict.evidence}: {rows} checked." + f" {score}" * bool(verdict.timing)
     else:
-        yield "Wrong:" if verdict.states else f"Wrong on {verdict.wrong_rows:,} of {rows}. {score}"
+        judge = f" in {_JUDGES[verdict.simulator]}" * (verdict.simulator != "reference")
+        tally = f" on {verdict.wrong_rows:,} of {rows}." + f" {score}" * bool(verdict.max_score)
+        yield f"Wrong{judge}" + (tally if verdict.unit in ("row", "trace") else ":")
         yield from (f"  {failure}" for failure in verdict.failures)
         yield from _sequence_lines(verdict.failures[0])
         if verdict.timing and any("x" in str(failure.actual) for failure in verdict.failures):
             yield "An x depends on the earlier state. With a reset first, pass --reset-each-case."
+    if verdict.met and verdict.simulator != "reference":
+        extent = "by a formal proof" if verdict.simulator == "yosys" else "cycle by cycle"
+        yield f"{_JUDGES[verdict.simulator]} agrees, {extent}{', on a sample' * verdict.sampled}."
     if verdict.holdout:
         yield f"Held out: {verdict.holdout.right:,} of {count(verdict.holdout.rows, 'row')} right."
     if verdict.lockup:
@@ -61,7 +43,7 @@ def verdict_lines(verdict: "Verdict") -> Iterator[str]:
         yield from _unseen_lines(verdict.unseen)
 
 
-def _sequence_lines(failure: "Failure") -> Iterator[str]:
+def _sequence_lines(failure: Failure) -> Iterator[str]:
     if failure.power_up:
         yield f"The registers, last first, may power up as {failure.power_up}."
     if any(failure.sequence):
@@ -72,7 +54,7 @@ def _sequence_lines(failure: "Failure") -> Iterator[str]:
             yield f"  and {len(failure.sequence) - _LONGEST_SEQUENCE:,} more, which --json lists."
 
 
-def _lockup_line(lockup: "Lockup") -> str:
+def _lockup_line(lockup: Lockup) -> str:
     if lockup.lost:
         return (
             f"It can lock up: from {lockup.lost:,} of {count(lockup.unused, 'unused code')}, such "
@@ -83,7 +65,7 @@ def _lockup_line(lockup: "Lockup") -> str:
     return "It cannot lock up: no code is unused."
 
 
-def _unseen_lines(unseen: "Unseen") -> Iterator[str]:
+def _unseen_lines(unseen: Unseen) -> Iterator[str]:
     if not unseen.transitions:
         yield f"The traces take all {unseen.of:,} transitions out of the states that they reach."
         return
@@ -92,7 +74,7 @@ def _unseen_lines(unseen: "Unseen") -> Iterator[str]:
         yield f"  {describe(inputs)}" + f" with the registers at {state}" * bool(state)
 
 
-def held_back_lines(held_back: "HeldBack") -> Iterator[str]:
+def held_back_lines(held_back: HeldBack) -> Iterator[str]:
     parts = zip(held_back, ("trace", "tail"), strict=True)
     scores = [f"{right:,} of {count(rows, noun)}" for (right, rows), noun in parts if rows]
     if scores:

@@ -1,0 +1,159 @@
+"""The circuit as a drawing: a column for each level of logic, with wires that pass between boxes.
+
+A register is drawn at the right, where it is fed. Its value begins again at the left, by name.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import accumulate
+from statistics import fmean
+
+from hwgp.circuit.circuit import FIRST_INPUT, Circuit
+from hwgp.circuit.ports import bit_names
+from hwgp.export import svg
+from hwgp.export.names import Naming, port_names, summary
+from hwgp.export.svg import element, label, text_width
+from hwgp.export.syntax import PLAIN, render
+
+MOST_LUTS = 300  # That a page or a notebook shows unasked.
+
+_HEIGHTS = {"input": 18, "state": 18, "output": 18, "register": 30, "lut": 40, "wire": 0}
+_STYLES = {
+    "input": ("#e8f1fb", svg.BLUE), "output": ("#e8f1fb", svg.BLUE), "lut": ("#f5f7fa", svg.INK),
+    "state": ("#fdf3dc", svg.AMBER), "register": ("#fdf3dc", svg.AMBER),
+}  # fmt: skip
+_WIRES = ("#2563a8", "#2f855a", "#9b2c2c", "#6b46c1", "#b7791f", "#0f766e", "#52606d")
+_MARGIN, _TOP, _GAP = 16, 44, 7
+
+
+@dataclass(eq=False)
+class _Node:
+    kind: str
+    signal: int
+    texts: tuple[str, ...] = ()
+    sources: list["_Node"] = field(default_factory=list)
+    readers: list["_Node"] = field(default_factory=list)
+    y: float = 0.0
+
+    @property
+    def height(self) -> int:
+        return _HEIGHTS[self.kind]
+
+
+def to_svg(circuit: Circuit) -> str:
+    columns = _columns(circuit)
+    _arrange(columns)
+    widths = [
+        max((text_width(t) for n in column for t in n.texts), default=0) + 18 for column in columns
+    ]
+    gaps = [
+        min(36 + 2.5 * sum(len(node.sources) for node in column), 150) for column in columns[1:]
+    ]
+    lefts = list(accumulate(map(sum, zip(widths, gaps, strict=False)), initial=float(_MARGIN)))
+    title = f"{circuit.name}: {summary(circuit)}"
+    parts = [label(title, _MARGIN, _MARGIN, font_weight="bold")]
+    for index, column in enumerate(columns):
+        for node in column:
+            if node.sources:
+                parts += _wires(
+                    node, lefts[index - 1] + widths[index - 1], lefts[index], widths[index]
+                )
+            parts += _box(node, lefts[index], widths[index])
+    bottom = max(node.y + node.height / 2 for column in columns for node in column)
+    width = max(lefts[-1] + widths[-1], _MARGIN + text_width(title)) + _MARGIN
+    return svg.drawing(title, width, bottom + _MARGIN, parts)
+
+
+def for_notebook(circuit: Circuit) -> str | None:
+    return to_svg(circuit) if circuit.size <= MOST_LUTS else None
+
+
+def _columns(circuit: Circuit) -> list[list[_Node]]:
+    names = Naming(circuit, {name: name for name in port_names(circuit)}).signals
+    columns: list[list[_Node]] = [[] for _ in range(max(circuit.levels) + 2)]
+    reach: dict[int, list[_Node]] = {}  # A signal's node in each column, from its own onwards.
+
+    def add(node: _Node, column: int, fanin: tuple[int, ...] = ()) -> _Node:
+        for signal in fanin:
+            run, first = reach[signal], circuit.levels[signal]
+            while first + len(run) < column:
+                run.append(add(_Node("wire", signal), first + len(run), (signal,)))
+            node.sources.append(run[column - 1 - first])
+            node.sources[-1].readers.append(node)
+        columns[column].append(node)
+        return node
+
+    read = {*circuit.sinks, *(source for lut in circuit.luts for source in lut.support)}
+    for signal in range(circuit.first_lut):
+        if signal >= FIRST_INPUT or signal in read:
+            kind = "state" if signal >= circuit.first_register else "input"
+            reach[signal] = [add(_Node(kind, signal, (names[signal],)), 0)]
+    for signal, lut in enumerate(circuit.luts, circuit.first_lut):
+        node = _Node("lut", signal, (names[signal], render(lut, names, PLAIN)))
+        reach[signal] = [add(node, circuit.levels[signal], tuple(dict.fromkeys(lut.support)))]
+    for name, driver in zip(bit_names(circuit.outputs), circuit.drivers, strict=True):
+        add(_Node("output", driver, (name,)), len(columns) - 1, (driver,))
+    for signal, register in enumerate(circuit.registers, circuit.first_register):
+        add(_Node("register", signal, (names[signal],)), len(columns) - 1, (register.source,))
+    return columns
+
+
+def _arrange(columns: list[list[_Node]]) -> None:
+    """Each node moves towards the mean height of its neighbours. Ports keep their order."""
+    for column in columns:
+        _stack(column)
+    for _ in range(4 if sum(map(len, columns)) < 5000 else 1):
+        for side, order in (("readers", reversed(columns)), ("sources", iter(columns))):
+            for column in order:
+                for node in column:
+                    if neighbours := getattr(node, side):
+                        node.y = fmean(other.y for other in neighbours)
+                if column is not columns[0] and column is not columns[-1]:
+                    column.sort(key=lambda node: node.y)
+                _stack(column)
+    top = min(node.y - node.height / 2 for column in columns for node in column)
+    for column in columns:
+        for node in column:
+            node.y += _TOP - top
+
+
+def _stack(column: list[_Node]) -> None:
+    """The nearest heights at which no two overlap: an isotonic regression, by pooling."""
+    offsets = [
+        bottom - node.height / 2
+        for node, bottom in zip(column, accumulate(n.height + _GAP for n in column), strict=True)
+    ]
+    pools: list[tuple[float, int]] = []
+    for node, offset in zip(column, offsets, strict=True):
+        total, count = node.y - offset, 1
+        while pools and pools[-1][0] / pools[-1][1] > total / count:
+            total, count = total + pools[-1][0], count + pools.pop()[1]
+        pools.append((total, count))
+    shifts = (total / count for total, count in pools for _ in range(count))
+    for node, offset, shift in zip(column, offsets, shifts, strict=True):
+        node.y = offset + shift
+
+
+def _wires(node: _Node, start: float, left: float, width: float) -> Iterator[str]:
+    middle = (start + left) / 2
+    for pin, source in enumerate(sorted(node.sources, key=lambda source: source.y)):
+        y = node.y + 9 * (pin - (len(node.sources) - 1) / 2)
+        path = f"M{start:.0f} {source.y:.0f}C{middle:.0f} {source.y:.0f}"
+        path += f" {middle:.0f} {y:.0f} {left:.0f} {y:.0f}"
+        path += f"H{left + width:.0f}" * (node.kind == "wire")
+        yield element("path", d=path, fill="none", stroke=_WIRES[source.signal % len(_WIRES)])
+
+
+def _box(node: _Node, left: float, width: float) -> Iterator[str]:
+    if node.kind == "wire":
+        return
+    (fill, stroke), top = _STYLES[node.kind], node.y - node.height / 2
+    corner = {"lut": 4, "register": 0}.get(node.kind, 9)
+    yield element(
+        "rect", x=left, y=top, width=width, height=node.height, rx=corner, fill=fill, stroke=stroke
+    )
+    if node.kind == "register":
+        yield element("path", d=f"M{left:.0f} {top + 20:.0f}l7 4-7 4", fill="none", stroke=stroke)
+    if node.kind == "lut":
+        yield label(node.texts[0], left + width / 2, node.y - 8, "middle", font_weight="bold")
+    yield label(node.texts[-1], left + width / 2, node.y + 8 * (node.kind == "lut"), "middle")

@@ -1,0 +1,122 @@
+"""`report.html`. The circuit is checked afresh, so the page speaks of the files as they are."""
+
+import shlex
+from importlib import resources
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from jinja2 import Environment, StrictUndefined
+
+from hwgp.circuit.circuit import Circuit
+from hwgp.circuit.file import load_circuit
+from hwgp.circuit.vector import is_vector
+from hwgp.errors import InputError
+from hwgp.export import schematic
+from hwgp.export.equations import explain
+from hwgp.export.names import summary
+from hwgp.files import PathLike, write_text
+from hwgp.report import diagrams, plots
+from hwgp.search import checkpoint
+from hwgp.search.folder import CHECKPOINT, SPEC, START, best_circuit
+from hwgp.search.state import State
+from hwgp.spec.file import read_stored
+from hwgp.spec.kinds import Spec
+from hwgp.spec.planes import unpack
+from hwgp.spec.table import MAX_ROWS, Table, union
+from hwgp.spec.words import spec_line
+from hwgp.verify.check import check
+from hwgp.verify.cycle_table import first_cases
+from hwgp.verify.waves import moments
+from hwgp.verify.words import held_back_lines, verdict_lines
+
+_CYCLES = 48  # In the waveform.
+_VECTOR_CASES, _MOST_SQUARES = 4, 20_000
+
+
+def write_report(run: PathLike) -> Path:
+    """Write the page about a run folder into it, and return its path."""
+    folder = Path(run)
+    if not (folder / CHECKPOINT).is_file():
+        raise InputError("this is not a run folder: it has no checkpoint.", folder)
+    state, _ = checkpoint.load(folder / CHECKPOINT)
+    if not state.front:
+        raise InputError("this run has no circuit yet. Go on with evolve --resume.", folder)
+    spec, circuit, settings = read_stored(folder / SPEC), best_circuit(folder), state.settings
+    timing = vars(settings.timing) if settings.timing else {}
+    verdict = check(circuit, spec, **timing)
+    unit = "Cells" if settings.cellular else f"LUT{settings.lut_size}s"
+    front = sorted(map(load_circuit, folder.glob("front/depth-*.json")), key=lambda c: c.depth)
+    template = resources.files(__package__).joinpath("page.html").read_text("utf-8")
+    page = (
+        Environment(autoescape=True, undefined=StrictUndefined)
+        .from_string(template)
+        .render(
+            name=circuit.name,
+            spec=spec_line(spec),
+            size=summary(circuit),
+            outcome="Not proved"
+            if verdict.undecided
+            else "Met"
+            if verdict.met and settings.allows(circuit)
+            else "Not met",
+            evidence=verdict.evidence if verdict.met else None,
+            verdict=[
+                *verdict_lines(verdict),
+                *["It is deeper, or has more cells, than the run allows."]
+                * (not settings.allows(circuit)),
+                *(held_back_lines(state.held_back) if state.held_back else ()),
+            ],
+            state=state,
+            misses=state.history[0].misses and plots.progress(state, "misses", "Points short"),
+            progress=not state.history[-1].misses and plots.progress(state, "luts", unit),
+            trade_off=not settings.cellular and plots.trade_off(front or [circuit], circuit, unit),
+            schematic=schematic.for_notebook(circuit),
+            equations=explain(circuit),
+            command=_command(spec, state),
+            **_diagrams(circuit, spec, timing),
+        )
+    )
+    write_text(folder / "report.html", page)
+    return folder / "report.html"
+
+
+def _diagrams(circuit: Circuit, spec: Spec, timing: dict[str, Any]) -> dict[str, str | None]:
+    script, _ = first_cases(circuit, spec, None, MAX_ROWS, timing)
+    cycles = min(script.cycles, _CYCLES)
+    count = _VECTOR_CASES if is_vector(circuit) and script.trial.timing else _CYCLES // cycles
+    # Cases that go wrong come first. The rest are spread over the spec.
+    wrong = union(miss for step in script.trial.steps() for miss in step.misses)
+    failing = np.flatnonzero(unpack(wrong & script.trial.spec.shown, script.trial.spec.rows))
+    spread = script.rows[:: max(len(script.rows) // count, 1)]
+    rows = sorted(list(dict.fromkeys([*failing[:count].tolist(), *spread]))[:count])
+    script = script._replace(rows=rows, cycles=cycles)
+    cases = list(moments(script, inner=bool(circuit.registers)))
+    drawable = is_vector(circuit) and circuit.size * cycles * len(cases) <= _MOST_SQUARES
+    return {
+        "waveform": diagrams.waveform(script, cases),
+        "cells": diagrams.cells_by_steps(script, cases) if drawable else None,
+    }
+
+
+def _command(spec: Spec, state: State) -> str:
+    """To be run in the folder, so that the page holds no path of this machine."""
+    settings, timing = state.settings, state.settings.timing
+    options: dict[str, object] = {"seed": settings.seed, "islands": settings.islands}
+    options |= {"epochs": state.epochs, "max-depth": settings.max_depth, "cells": settings.cells}
+    options |= {"from": settings.start and START, "recover": settings.recover or None}
+    if settings.cellular:
+        options["fabric"] = "cellular"
+    elif settings.lut_size != 3:
+        options["lut-size"] = settings.lut_size
+    if settings.method != "guided":
+        options["method"] = settings.method
+    if not isinstance(spec, Table):  # A table's own file has the timing and the scheme.
+        options |= {k.replace("_", "-"): v for k, v in vars(timing).items() if v} if timing else {}
+        options["preset"] = (
+            "thesis" if settings.scheme and settings.scheme.selection == "thesis" else None
+        )
+    words = ["hwgp", "evolve", SPEC]
+    for name, value in options.items():
+        words += [] if value is None else [f"--{name}", *[str(value)] * (value is not True)]
+    return shlex.join([*words, "-o", "again"])

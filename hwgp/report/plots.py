@@ -1,0 +1,84 @@
+"""A run's progress, and its trade of size for depth."""
+
+import io
+from collections.abc import Sequence
+
+import matplotlib
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from hwgp.circuit.circuit import Circuit
+from hwgp.export.svg import AMBER, BLUE, GREY
+from hwgp.search.state import State
+
+_WIDE_RANGE = 4  # A first circuit this many times the last would squash the rest of the plot.
+
+
+def progress(state: State, measure: str, unit: str) -> str:
+    """`measure` is "luts" or "misses"."""
+    axes = _axes("Seconds of search", unit)
+    steps = [step for step in state.history if measure == "misses" or not step.misses]
+    times, best = [step.seconds for step in steps], [getattr(step, measure) for step in steps]
+    if counted := [c for c in state.censuses if getattr(c, measure)]:
+        seconds = [census.seconds for census in counted]
+        least, mean, most = zip(*(getattr(census, measure) for census in counted), strict=True)
+        axes.fill_between(
+            seconds,
+            least,
+            most,
+            color=GREY,
+            alpha=0.3,
+            lw=0,
+            label="population, minimum to maximum",
+        )
+        axes.plot(seconds, mean, color=AMBER, lw=1, label="population, mean")
+    axes.step(
+        [*times, state.seconds],
+        [*best, best[-1]],
+        where="post",
+        color=BLUE,
+        lw=2,
+        label="best so far",
+    )
+    if measure == "luts" and max(best) > _WIDE_RANGE * best[-1] > 0:
+        axes.set_ylim(0, _WIDE_RANGE * best[-1])
+    axes.set_xlim(left=0)
+    axes.legend(
+        frameon=False,
+        fontsize=8,
+        ncols=3,
+        loc="lower center",
+        bbox_to_anchor=(0.45, 1),
+        columnspacing=1,
+        handlelength=1.2,
+    )
+    return _svg(axes)
+
+
+def trade_off(front: Sequence[Circuit], chosen: Circuit, unit: str) -> str:
+    axes = _axes("Depth", unit)
+    depths, sizes = [circuit.depth for circuit in front], [circuit.size for circuit in front]
+    axes.step(depths, sizes, "o-", where="post", color=BLUE, ms=4, lw=1)
+    axes.plot(chosen.depth, chosen.size, "o", color=AMBER, ms=9, label="this circuit")
+    axes.set_xlim(min(depths) - 1, max(depths) + 1)
+    axes.set_ylim(max(min(sizes) - 2, 0), 1.05 * max(sizes) + 1)
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    axes.legend(frameon=False, fontsize=8, loc="lower center", bbox_to_anchor=(0.5, 1))
+    return _svg(axes)
+
+
+def _axes(across: str, up: str) -> Axes:
+    axes = Figure(figsize=(5.6, 3.1), layout="constrained").add_subplot(xlabel=across, ylabel=up)
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.yaxis.set_major_locator(MaxNLocator(6, integer=True))
+    axes.grid(alpha=0.25)
+    return axes
+
+
+def _svg(axes: Axes) -> str:
+    text = io.StringIO()
+    with matplotlib.rc_context({"svg.hashsalt": "hwgp"}):
+        blank = dict.fromkeys(("Creator", "Date", "Format", "Type"))
+        axes.figure.savefig(text, format="svg", metadata=blank)  # type: ignore[union-attr]
+    return "<svg" + text.getvalue().partition("<svg")[2]

@@ -1,0 +1,221 @@
+"""Yosys's SAT solver, on a *miter*: logic that gives 1 only where a circuit breaks its spec.
+
+Listed cases are unrolled, with the number of the case as a free variable. For a machine or a
+design, the pairs of states from hwgp's own proof are a certificate that is not trusted: it must
+hold the starts, and the solver shows that each step stays within it, and that none goes wrong.
+"""
+
+import re
+from collections.abc import Collection, Sequence
+from functools import cache, reduce
+from itertools import count
+
+from hwgp.circuit.builder import AND, FALSE, MUX, OR, TRUE, XOR, Builder, Literal
+from hwgp.circuit.circuit import FIRST_INPUT, Circuit
+from hwgp.circuit.ports import MAX_INDEX, Port, width
+from hwgp.circuit.reference import evaluate
+from hwgp.export.blif import to_blif
+from hwgp.spec.machine import Machine
+from hwgp.spec.table import significance, union
+from hwgp.spec.traces import Traces
+from hwgp.tools import work_folder, yosys
+from hwgp.verify.behaviour import states_of
+from hwgp.verify.judge import compare
+from hwgp.verify.proof import Proof
+from hwgp.verify.trial import Trial
+from hwgp.verify.verdict import Failure, TooLargeError
+
+_MOST_LUTS = 200_000
+_MOST_PAIRS = 1 << 16
+_FIRST_LUT = FIRST_INPUT + MAX_INDEX
+
+
+class _Miter(Builder):
+    def __init__(self) -> None:
+        super().__init__(_FIRST_LUT, lut_size=3)
+        self._variables, self._effort = count(FIRST_INPUT), count()
+
+    def lut(self, table: int, *pins: Literal) -> Literal:
+        if next(self._effort) > 5 * _MOST_LUTS:
+            raise TooLargeError
+        return super().lut(table, *pins)
+
+    def variables(self, many: int) -> list[Literal]:
+        signals = [next(self._variables) for _ in range(many)]
+        if signals and signals[-1] >= _FIRST_LUT:
+            raise TooLargeError
+        return [2 * signal for signal in signals]
+
+    def any(self, terms: Sequence[Literal]) -> Literal:
+        return reduce(lambda a, b: self.lut(OR, a, b), terms, FALSE)
+
+    def differ(
+        self, actual: Sequence[Literal], wanted: Sequence[Literal], cared: Sequence[Literal]
+    ) -> Literal:
+        sides = zip(actual, wanted, cared, strict=False)
+        return self.any([self.lut(AND, care, self.lut(XOR, a, b)) for a, b, care in sides])
+
+    def roms(self, address: Sequence[Literal], planes: Sequence[int]) -> list[Literal]:
+        """For each plane, its bit at the address."""
+
+        @cache
+        def rom(plane: int, bits: int) -> Literal:
+            if plane.bit_count() in (0, 1 << bits):
+                return plane & 1
+            high, low = plane >> (1 << bits - 1), plane & (1 << (1 << bits - 1)) - 1
+            return self.lut(MUX, address[bits - 1], rom(high, bits - 1), rom(low, bits - 1))
+
+        return [rom(plane, len(address)) for plane in planes]
+
+    def among(self, word: Sequence[Literal], values: Collection[int]) -> Literal:
+        level = dict.fromkeys(values, TRUE)
+        for bit in word:
+            parents = {value >> 1 for value in level}
+            level = {
+                p: self.lut(MUX, bit, level.get(2 * p + 1, 0), level.get(2 * p, 0)) for p in parents
+            }
+        return level.get(0, FALSE)
+
+    def witness(self, bad: Literal, watched: Sequence[Literal]) -> list[int] | None:
+        """The values of `watched` where `bad` is 1; None if Yosys proves that it never is."""
+        used = next(self._variables) - FIRST_INPUT + 1
+
+        def circuit(sinks: Sequence[Literal]) -> Circuit:
+            luts, drivers = self.finish(sinks)
+            moved = {s: s - MAX_INDEX + used for s in range(_FIRST_LUT, _FIRST_LUT + len(luts))}
+            luts = tuple(
+                lut._replace(fanin=tuple(moved.get(s, s) for s in lut.fanin)) for lut in luts
+            )
+            outputs = tuple(Port(f"y{index}") for index in range(len(sinks)))
+            inputs = tuple(Port(f"v{index}") for index in range(used))
+            return Circuit("miter", inputs, outputs, luts, tuple(moved.get(s, s) for s in drivers))
+
+        if (miter := circuit([bad])).size > _MOST_LUTS:
+            raise TooLargeError
+        with work_folder() as folder:
+            (folder / "miter").write_text(to_blif(miter))
+            log = yosys("read_blif miter; sat -prove y0 0 -show-inputs", folder)
+        if "no model found: SUCCESS" in log:
+            return None
+        model = dict(re.findall(r"^\s+\\v(\d+)\s+([01])\s", log, re.MULTILINE))
+        broken, *values = evaluate(
+            circuit([bad, *watched]), [int(model.get(str(v), 0)) for v in range(used)]
+        )
+        assert broken, "Yosys gave neither a proof nor a counterexample"
+        return values
+
+
+def _number(bits: Sequence[int]) -> int:
+    return sum(bit << place for place, bit in enumerate(bits))
+
+
+def refute_cases(trial: Trial) -> Failure | None:
+    circuit, spec, miter = trial.circuit, trial.spec, _Miter()
+    row, outputs = miter.variables((spec.rows - 1).bit_length()), len(circuit.drivers)
+    first = [None if trial.from_any_state else r.after_reset for r in circuit.registers]
+    state = [miter.variables(1)[0] if bit is None else bit for bit in first]
+    roms = cache(lambda planes: miter.roms(row, planes))
+    free = spec.free if isinstance(spec, Traces) else ()
+    wrongs, responses = [], []
+    for cycle, (stimulus, wanted, cared) in enumerate(trial.frames):
+        inputs = roms(stimulus)
+        if free and union(free[cycle]):
+            noise = miter.variables(len(inputs))
+            inputs = [
+                miter.lut(MUX, *pins) for pins in zip(roms(free[cycle]), noise, inputs, strict=True)
+            ]
+        signals = miter.copy(circuit, inputs + state)
+        sinks = [signals[sink] for sink in circuit.sinks]
+        shown = roms(tuple(plane & spec.shown for plane in cared))
+        wrongs.append(miter.differ(sinks[:outputs], roms(wanted), shown))
+        responses += sinks[:outputs]
+        state = sinks[outputs:]
+    if not (values := miter.witness(miter.any(wrongs), [*wrongs, *responses, *row])):
+        return None
+    cycle, end = values.index(1), len(wrongs) + len(responses)
+    response = values[len(wrongs) + cycle * outputs :][:outputs]
+    return compare(trial, cycle, _number(values[end:]), response, with_sequence=not free)
+
+
+def refute_proof(proof: Proof) -> Failure | None:
+    product, circuit, miter = proof.product, proof.circuit, _Miter()
+    pairs = list(product.parents)
+    if (
+        not product.complete
+        or len(pairs) > _MOST_PAIRS
+        or any(len(states) > 1 for _, states in pairs)
+    ):
+        raise TooLargeError
+    if product.failure:  # The pairs are then not all there, and only the nearest are wanted.
+        pairs = pairs[: pairs.index(product.failure[0]) + 1]
+    letter, own = miter.variables(width(circuit.inputs)), miter.variables(len(circuit.registers))
+    inputs, outputs = (
+        [letter[place] for place in significance(circuit.inputs)],
+        len(circuit.drivers),
+    )
+    signals = miter.copy(circuit, inputs + own)
+    actual = [signals[sink] for sink in circuit.sinks]
+    theirs, wanted, cared, leads = _spec_logic(miter, proof, letter, inputs)
+
+    # The circuit's bits and the spec's take turns, which keeps the set of pairs a small diagram.
+    bits = len(own) + len(theirs)
+    order = sorted(range(bits), key=lambda i: i if i < len(own) else i - len(own))
+    words = (ours | states[0] << len(own) for ours, states in pairs)
+    codes = [_number([word >> place & 1 for place in order]) for word in words]
+
+    def known(word: Sequence[Literal]) -> Literal:
+        return miter.among([word[place] for place in order], codes)
+
+    wrong = miter.differ(actual[:outputs], wanted[:outputs], cared)
+    if not product.failure:
+        stays = known(actual[outputs:] + wanted[outputs:])
+        wrong = miter.any([wrong, miter.lut(AND, leads, stays ^ 1)])
+        _require_starts(proof)
+    if not (
+        values := miter.witness(
+            miter.lut(AND, known(own + theirs), wrong), [TRUE, *letter, *own, *theirs]
+        )
+    ):
+        return None
+    _, *values = values
+    ends = len(letter), len(letter) + len(own)
+    pair = _number(values[ends[0] : ends[1]]), (_number(values[ends[1] :]),)
+    return proof.failure(pair, _number(values[: ends[0]]))
+
+
+def _require_starts(proof: Proof) -> None:
+    first = [r.power_up for r in proof.design.registers] if proof.design else []
+    theirs = set(states_of(first))
+    starts = {own for own, (state,) in proof.product.parents if state in theirs}
+    assert starts >= set(states_of(proof.first)), "the certificate misses a start"
+
+
+def _spec_logic(
+    miter: _Miter, proof: Proof, letter: list[Literal], inputs: list[Literal]
+) -> tuple[list[Literal], list[Literal], list[Literal], Literal]:
+    """Its state; its outputs and next state; the outputs cared for; and whether it leads on."""
+    outputs, spec = len(proof.circuit.drivers), proof.spec
+    if not isinstance(spec, Machine):
+        assert proof.design
+        state = miter.variables(len(proof.design.registers))
+        signals, cared = miter.copy(proof.design, inputs + state), [TRUE] * outputs
+        if proof.free:
+            free = miter.copy(proof.free, inputs + state)
+            cared = [free[driver] ^ 1 for driver in proof.free.drivers]
+        return state, [signals[sink] for sink in proof.design.sinks], cared, TRUE
+    state = miter.variables((len(spec.states) - 1).bit_length())
+    by_state = [
+        [
+            *own.wanted,
+            *(union(on for to, on in own.leads if to >> bit & 1) for bit in range(len(state))),
+            *own.cared,
+            union(on for _, on in own.leads),
+        ]
+        for own in spec.states
+    ]
+    planes = (
+        sum(p << n * spec.letters for n, p in enumerate(parts))
+        for parts in zip(*by_state, strict=True)
+    )
+    *sinks, leads = miter.roms(letter + state, list(planes))
+    return state, sinks[:-outputs], sinks[-outputs:], leads

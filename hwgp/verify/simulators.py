@@ -1,0 +1,63 @@
+"""A verdict from another judge than the reference simulator."""
+
+from dataclasses import replace
+from typing import Any
+
+from hwgp.circuit.circuit import Circuit
+from hwgp.export.verilog import to_verilog
+from hwgp.export.verilog_names import module_name, pin_names
+from hwgp.spec.kinds import Cases, Spec, simplest
+from hwgp.spec.readers.hdl import Verilog, as_circuit, exported
+from hwgp.spec.traces import Traces
+from hwgp.verify import formal, outside
+from hwgp.verify.proof import prove
+from hwgp.verify.script import script_of
+from hwgp.verify.trial import Trial
+from hwgp.verify.verdict import TooLargeError, Verdict
+
+_AMARANTH_SECONDS = 60
+_MOST_CYCLES = 1 << 21
+_MOST_FAILURES = 8
+
+
+def simulated(
+    simulator: str, circuit: Circuit, source: Verilog | None, spec: Spec, **timing: Any
+) -> Verdict:
+    """What the simulator alone finds. `source` is the user's file, if the circuit came from one."""
+    own = source or exported(to_verilog(circuit), module_name(circuit), pin_names(circuit))
+    if simulator == "yosys":
+        return _proved(circuit if source else as_circuit(own, circuit), simplest(spec), timing)
+    if simulator == "amaranth":
+        from hwgp.verify import amaranth  # It takes a while to load.
+
+        most = _AMARANTH_SECONDS * amaranth.cycles_per_second(circuit)
+        script = script_of(circuit, spec, most, **timing)
+        misses = list(amaranth.misses(script))
+    else:
+        script = script_of(circuit, spec, _MOST_CYCLES, **timing)
+        misses = list(outside.misses(simulator, script, own))
+    return Verdict(
+        evidence="a simulation",
+        rows=len(script.rows),
+        wrong_rows=len({miss.row for miss in misses}),
+        failures=tuple(script.failures(misses, _MOST_FAILURES)),
+        timing=script.trial.timing,
+        unit="row"
+        if script.trial.spec is simplest(spec) and not isinstance(spec, Traces)
+        else "trace",
+        simulator=simulator,
+        sampled=not script.complete,
+    )
+
+
+def _proved(circuit: Circuit, spec: Spec, timing: dict[str, Any]) -> Verdict:
+    verdict = Verdict("a formal proof", 1, 0, (), unit="proof", simulator="yosys")
+    try:
+        if isinstance(spec, Cases):
+            failure = formal.refute_cases(Trial(circuit, spec, **timing))
+        else:
+            failure = formal.refute_proof(prove(circuit, spec))
+    except TooLargeError:
+        undecided = "this is too large for Yosys's solver. Another simulator can still check it."
+        return replace(verdict, evidence="not proved", undecided=undecided)
+    return replace(verdict, wrong_rows=1, failures=(failure,)) if failure else verdict
