@@ -8,7 +8,7 @@ from pathlib import Path
 
 import cocotb
 from cocotb.clock import Clock
-from cocotb.triggers import FallingEdge, ReadOnly
+from cocotb.triggers import ClockCycles, FallingEdge, ReadOnly
 from cocotb_tools.check_results import get_results
 from cocotb_tools.runner import get_runner
 
@@ -32,6 +32,8 @@ async def send(dut, byte):
 @cocotb.test()
 async def every_byte_arrives(dut):
     Clock(dut.clk, 10, "ns").start()
+    dut.rst.value = 1
+    await ClockCycles(dut.clk, 2)
     dut.rst.value, dut.send.value, dut.baud.value = 0, 0, 0
     for byte in range(256):
         idle, start, *bits, stop, _ = await send(dut, byte)

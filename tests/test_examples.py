@@ -46,3 +46,8 @@ def test_python_in_the_docs_runs(script, tmp_path):
 )
 def test_specs_in_the_docs_load(read, suffix, text):
     assert read(f"example.{suffix}", text).outputs
+
+
+def test_the_picture_in_the_readme_is_current():
+    drawing = hwgp.to_text(hwgp.load_circuit(ROOT / "hdl/bcd_counter"), "svg")
+    assert (ROOT / "docs/bcd_counter.svg").read_text("utf-8") == drawing

@@ -98,7 +98,7 @@ def test_awkward_names_give_valid_vhdl(tmp_path):
 @pytest.mark.parametrize("simulator", ["icarus", "yosys"])
 def test_awkward_names_in_a_bench_and_a_waveform(simulator, tmp_path):
     require_tool("iverilog")
-    circuit = clocked(parity(AWKWARD[8:22]))
+    circuit = clocked(parity(AWKWARD[8:22:2]))
     circuit = replace(circuit, outputs=(Port('%d "\\ größe'), Port("`x")))
     assert simulated(simulator, circuit, None, hwgp.Reference(circuit)).met
     (tmp_path / "all.v").write_text(

@@ -57,14 +57,18 @@ def test_a_failure_names_the_cycle_port_and_values(simulator):
 
 
 @pytest.mark.parametrize("simulator", ["amaranth", "icarus", "yosys"])
-def test_an_asynchronous_reset_and_unknown_initial_values(simulator):
+def test_an_asynchronous_reset_and_unknown_initial_values(simulator, read):
     require_tool(PROGRAMS.get(simulator, sys.executable))
-    circuit, spec = hwgp.load_circuit(ROOT / "hdl/crc8"), hwgp.load_spec(SPECS / "crc8.v")
-    assert simulated(simulator, circuit, None, spec).met
-    stuck = replace(
-        circuit, registers=(circuit.registers[0]._replace(reset=1), *circuit.registers[1:])
+    text = """module m(input clk, rst_n, d, output reg [1:0] crc = 0, output reg late);
+      always @(posedge clk or negedge rst_n) if (!rst_n) crc <= 0; else crc <= {crc[0], ^crc ^ d};
+      always @(posedge clk) late <= crc[1];
+    endmodule"""
+    spec = read("m.v", text)
+    circuit = spec.circuit
+    assert not simulated(
+        simulator, replace(circuit, domain=replace(circuit.domain, synchronous=True)), None, spec
     )
-    assert simulated(simulator, stuck, None, spec).failure.port == "crc"
+    assert simulated(simulator, circuit, None, spec).met
 
 
 @pytest.mark.parametrize("simulator", ["reference", "icarus", "yosys"])
@@ -111,7 +115,7 @@ def test_the_exported_bench_fails_a_wrong_circuit(tmp_path):
 def test_the_benches_of_sim_pass(tmp_path):
     require_tool("make", "iverilog")
     programs = [f"HWGP={sys.executable} -m hwgp", f"PYTHON={sys.executable}", f"BUILD={tmp_path}"]
-    output = tool("make", "-s", *programs, cwd=ROOT / "sim")
+    output = tool("make", "-s", "-j2", "--output-sync", *programs, cwd=ROOT / "sim")
     assert output.count("PASS: ") == len({path.stem for path in SPECS.iterdir()}) + 1
     assert "PASS=1 FAIL=0" in output
 

@@ -42,7 +42,7 @@ def explain(circuit: Circuit, *, notation: str = "plain", sop: bool = False) -> 
     lines = list(write(page, NOTATIONS[notation]))
     if is_vector(circuit) and (logic := settled(circuit)):
         # These hold only with the inputs held, and name other signals, so they are comments.
-        text = write(_page(logic, sop), NOTATIONS[notation])
+        text = write(_page(push_inverters(logic)[0], sop), NOTATIONS[notation])
         mark = "%" if notation == "latex" else "#"
         lines += [
             "",

@@ -1,15 +1,17 @@
 """The circuit as a drawing: a column for each level of logic, with wires that pass between boxes.
 
 A register is drawn at the right, where it is fed. Its value begins again at the left, by name.
+In a vector, a cell is one box, and only a value that feeds back begins again.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
 from statistics import fmean
 
-from hwgp.circuit.circuit import FIRST_INPUT, Circuit
+from hwgp.circuit.circuit import FIRST_INPUT, Circuit, Lut
 from hwgp.circuit.ports import bit_names
+from hwgp.circuit.vector import is_vector
 from hwgp.export import svg
 from hwgp.export.names import Naming, port_names, summary
 from hwgp.export.svg import element, label, text_width
@@ -17,10 +19,19 @@ from hwgp.export.syntax import PLAIN, render
 
 MOST_LUTS = 300  # That a page or a notebook shows unasked.
 
-_HEIGHTS = {"input": 18, "state": 18, "output": 18, "register": 30, "lut": 40, "wire": 0}
+_HEIGHTS = {
+    "input": 18,
+    "state": 18,
+    "output": 18,
+    "register": 30,
+    "lut": 40,
+    "cell": 40,
+    "wire": 0,
+}
 _STYLES = {
     "input": ("#e8f1fb", svg.BLUE), "output": ("#e8f1fb", svg.BLUE), "lut": ("#f5f7fa", svg.INK),
     "state": ("#fdf3dc", svg.AMBER), "register": ("#fdf3dc", svg.AMBER),
+    "cell": ("#fdf3dc", svg.AMBER),
 }  # fmt: skip
 _WIRES = ("#2563a8", "#2f855a", "#9b2c2c", "#6b46c1", "#b7791f", "#0f766e", "#52606d")
 _MARGIN, _TOP, _GAP = 16, 44, 7
@@ -68,34 +79,63 @@ def for_notebook(circuit: Circuit) -> str | None:
     return to_svg(circuit) if circuit.size <= MOST_LUTS else None
 
 
-def _columns(circuit: Circuit) -> list[list[_Node]]:
-    names = Naming(circuit, {name: name for name in port_names(circuit)}).signals
-    columns: list[list[_Node]] = [[] for _ in range(max(circuit.levels) + 2)]
-    reach: dict[int, list[_Node]] = {}  # A signal's node in each column, from its own onwards.
+class _Columns(list[list[_Node]]):
+    """A node stands just after its sources. A wire that goes further is a node in each column."""
 
-    def add(node: _Node, column: int, fanin: tuple[int, ...] = ()) -> _Node:
-        for signal in fanin:
-            run, first = reach[signal], circuit.levels[signal]
+    def __init__(self) -> None:
+        super().__init__([[]])
+        self._runs: dict[_Node, tuple[int, list[_Node]]] = {}
+
+    def add(self, node: _Node, sources: Sequence[_Node] = (), column: int | None = None) -> _Node:
+        if column is None:
+            column = 1 + max((self._runs[source][0] for source in sources), default=0)
+        self.extend([] for _ in range(column + 1 - len(self)))
+        for source in dict.fromkeys(sources):
+            first, run = self._runs[source]
             while first + len(run) < column:
-                run.append(add(_Node("wire", signal), first + len(run), (signal,)))
+                run.append(self.add(_Node("wire", source.signal), [source], first + len(run)))
             node.sources.append(run[column - 1 - first])
             node.sources[-1].readers.append(node)
-        columns[column].append(node)
+        self[column].append(node)
+        self._runs[node] = column, [node]
         return node
 
-    read = {*circuit.sinks, *(source for lut in circuit.luts for source in lut.support)}
-    for signal in range(circuit.first_lut):
-        if signal >= FIRST_INPUT or signal in read:
+
+def _columns(circuit: Circuit) -> _Columns:
+    names = Naming(circuit, {name: name for name in port_names(circuit)}).signals
+    columns, nodes, vector = _Columns(), dict[int, _Node](), is_vector(circuit)
+
+    def source(signal: int) -> _Node:
+        if signal not in nodes:
             kind = "state" if signal >= circuit.first_register else "input"
-            reach[signal] = [add(_Node(kind, signal, (names[signal],)), 0)]
-    for signal, lut in enumerate(circuit.luts, circuit.first_lut):
-        node = _Node("lut", signal, (names[signal], render(lut, names, PLAIN)))
-        reach[signal] = [add(node, circuit.levels[signal], tuple(dict.fromkeys(lut.support)))]
-    for name, driver in zip(bit_names(circuit.outputs), circuit.drivers, strict=True):
-        add(_Node("output", driver, (name,)), len(columns) - 1, (driver,))
-    for signal, register in enumerate(circuit.registers, circuit.first_register):
-        add(_Node("register", signal, (names[signal],)), len(columns) - 1, (register.source,))
+            nodes[signal] = columns.add(_Node(kind, signal, (names[signal],)), column=0)
+        return nodes[signal]
+
+    for signal in range(FIRST_INPUT, circuit.first_register if vector else circuit.first_lut):
+        source(signal)
+    for signal, lut in _cells(circuit) if vector else enumerate(circuit.luts, circuit.first_lut):
+        node = _Node(
+            "cell" if vector else "lut", signal, (names[signal], render(lut, names, PLAIN))
+        )
+        nodes[signal] = columns.add(node, [source(s) for s in lut.support if s != signal])
+    ends = [("output", name) for name in bit_names(circuit.outputs)]
+    if not vector:
+        ends += [("register", name) for name in names[circuit.first_register : circuit.first_lut]]
+    last = len(columns)
+    for (kind, name), sink in zip(ends, circuit.sinks, strict=False):
+        columns.add(_Node(kind, sink, (name,)), [source(sink)], last)
     return columns
+
+
+def _cells(vector: Circuit) -> Iterator[tuple[int, Lut]]:
+    """Each after those that it reads, except where they form a loop."""
+    cells = dict(enumerate(vector.luts, vector.first_register))
+    waiting = {cell: {*lut.support} - {cell} for cell, lut in cells.items()}
+    while waiting:
+        ready = [cell for cell, needs in waiting.items() if not any(n in waiting for n in needs)]
+        for cell in ready or [min(waiting)]:
+            del waiting[cell]
+            yield cell, cells[cell]
 
 
 def _arrange(columns: list[list[_Node]]) -> None:
@@ -148,12 +188,17 @@ def _box(node: _Node, left: float, width: float) -> Iterator[str]:
     if node.kind == "wire":
         return
     (fill, stroke), top = _STYLES[node.kind], node.y - node.height / 2
-    corner = {"lut": 4, "register": 0}.get(node.kind, 9)
+    corner = {"lut": 4, "register": 0, "cell": 0}.get(node.kind, 9)
     yield element(
         "rect", x=left, y=top, width=width, height=node.height, rx=corner, fill=fill, stroke=stroke
     )
-    if node.kind == "register":
-        yield element("path", d=f"M{left:.0f} {top + 20:.0f}l7 4-7 4", fill="none", stroke=stroke)
-    if node.kind == "lut":
+    if node.kind in ("register", "cell"):
+        yield element(
+            "path",
+            d=f"M{left:.0f} {top + node.height - 10:.0f}l7 4-7 4",
+            fill="none",
+            stroke=stroke,
+        )
+    if len(node.texts) > 1:
         yield label(node.texts[0], left + width / 2, node.y - 8, "middle", font_weight="bold")
-    yield label(node.texts[-1], left + width / 2, node.y + 8 * (node.kind == "lut"), "middle")
+    yield label(node.texts[-1], left + width / 2, node.y + 8 * (len(node.texts) > 1), "middle")

@@ -5,6 +5,7 @@ from html import escape
 from unicodedata import east_asian_width
 
 CHARACTER = 7.25  # The width of one, in the font below.
+_SMALLEST = 0.7  # In a page, a drawing shrinks this far to fit, and then scrolls.
 INK, PAPER, BLUE, AMBER, RED, GREY = (
     "#1f2933",
     "#ffffff",
@@ -39,5 +40,6 @@ def drawing(title: str, width: float, height: float, parts: Iterable[str]) -> st
         "svg", "\n".join(["", element("title", escape(title)), paper, *parts, ""]),
         xmlns="http://www.w3.org/2000/svg", width=round(width), height=round(height),
         viewBox=f"0 0 {width:.0f} {height:.0f}", role="img", fill=INK,
+        style=f"max-width: 100%; min-width: {_SMALLEST * width:.0f}px; height: auto",
         font_family="ui-monospace, 'DejaVu Sans Mono', Menlo, Consolas, monospace", font_size=12,
     ) + "\n"  # fmt: skip

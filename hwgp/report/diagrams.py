@@ -27,9 +27,11 @@ def waveform(script: Script, cases: Sequence[Sequence[Moment]]) -> str:
             lanes.append(
                 ("state", True, [names.get(int(c), c) if c.isdigit() else c for c in codes])
             )
-    longest = max((text_width(v) for _, bus, values in lanes if bus for v in values), default=0)
-    step, left = min(max(longest + 10, 22), 90), max(text_width(name) for name, _, _ in lanes) + 24
-    left, bottom = max(left, 60), _LANE * (len(lanes) + 1.5)
+    runs = (run for _, bus, values in lanes if bus for run in groupby(values))
+    needs = ((text_width(v) + 10) / len(list(run)) for v, run in runs if not v.startswith("0b"))
+    step = min(max([22, *needs]), 90)
+    left = max(60, *(text_width(name) + 24 for name, _, _ in lanes))
+    bottom = _LANE * (len(lanes) + 1.5)
     clocked = len(moments) > len(cases)
     parts = [label("cycle" if clocked else "row", left - 12, 14, "end", fill=svg.GREY)]
     for index, moment in enumerate(moments):

@@ -138,16 +138,12 @@ def refute_cases(trial: Trial) -> Failure | None:
 
 
 def refute_proof(proof: Proof) -> Failure | None:
+    """Where hwgp's proof failed, it has no certificate, and the solver judges that failure."""
     product, circuit, miter = proof.product, proof.circuit, _Miter()
-    pairs = list(product.parents)
-    if (
-        not product.complete
-        or len(pairs) > _MOST_PAIRS
-        or any(len(states) > 1 for _, states in pairs)
-    ):
+    pairs = [product.failure[0]] if product.failure else list(product.parents)
+    several = not product.failure and any(len(states) > 1 for _, states in pairs)
+    if not product.complete or len(pairs) > _MOST_PAIRS or several:
         raise TooLargeError
-    if product.failure:  # The pairs are then not all there, and only the nearest are wanted.
-        pairs = pairs[: pairs.index(product.failure[0]) + 1]
     letter, own = miter.variables(width(circuit.inputs)), miter.variables(len(circuit.registers))
     inputs, outputs = (
         [letter[place] for place in significance(circuit.inputs)],
@@ -167,20 +163,15 @@ def refute_proof(proof: Proof) -> Failure | None:
         return miter.among([word[place] for place in order], codes)
 
     wrong = miter.differ(actual[:outputs], wanted[:outputs], cared)
-    if not product.failure:
-        stays = known(actual[outputs:] + wanted[outputs:])
-        wrong = miter.any([wrong, miter.lut(AND, leads, stays ^ 1)])
-        _require_starts(proof)
-    if not (
-        values := miter.witness(
-            miter.lut(AND, known(own + theirs), wrong), [TRUE, *letter, *own, *theirs]
-        )
-    ):
-        return None
-    _, *values = values
-    ends = len(letter), len(letter) + len(own)
-    pair = _number(values[ends[0] : ends[1]]), (_number(values[ends[1] :]),)
-    return proof.failure(pair, _number(values[: ends[0]]))
+    if product.failure:
+        there = miter.lut(AND, known(own + theirs), miter.among(letter, [product.failure[1]]))
+        confirmed = miter.witness(miter.lut(AND, there, wrong), [TRUE])
+        return proof.failure(*product.failure) if confirmed else None
+    _require_starts(proof)
+    leaves = miter.lut(AND, leads, known(actual[outputs:] + wanted[outputs:]) ^ 1)
+    if miter.witness(miter.lut(AND, known(own + theirs), miter.any([wrong, leaves])), [TRUE]):
+        raise RuntimeError("A fault in hwgp: Yosys refutes its proof. Please report this.")
+    return None
 
 
 def _require_starts(proof: Proof) -> None:

@@ -174,6 +174,8 @@ def _bench(
             pulse += f"\n      reset = {invert}x{inputs[domain.reset]};"
         nets[domain.reset] = f"{invert}{own}reset"
     wiring = ", ".join(f".{escaped(pin)}({nets[name]})" for name, pin in pins.items())
+    if any(pin.startswith("*") for pin in pins.values()):  # Icarus takes that for the wildcard.
+        wiring = ", ".join(nets[name] for name in pins)
     instance, restart = f"{escaped(module)} dut ({wiring});", ""
     sizes = {"inputs": max(width(script.inputs), 1) - 1, "outputs": width(script.outputs) - 1}
     if script.power_cycles:
