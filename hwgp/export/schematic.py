@@ -139,7 +139,7 @@ def _cells(vector: Circuit) -> Iterator[tuple[int, Lut]]:
 
 
 def _arrange(columns: list[list[_Node]]) -> None:
-    """Each node moves towards the mean height of its neighbours. Ports keep their order."""
+    """Each node moves towards the mean height of its neighbours. Inputs keep their order."""
     for column in columns:
         _stack(column)
     for _ in range(4 if sum(map(len, columns)) < 5000 else 1):
@@ -148,7 +148,7 @@ def _arrange(columns: list[list[_Node]]) -> None:
                 for node in column:
                     if neighbours := getattr(node, side):
                         node.y = fmean(other.y for other in neighbours)
-                if column is not columns[0] and column is not columns[-1]:
+                if column is not columns[0]:
                     column.sort(key=lambda node: node.y)
                 _stack(column)
     top = min(node.y - node.height / 2 for column in columns for node in column)
