@@ -161,3 +161,19 @@ def test_a_version_1_genetic_run_resumes(tmp_path):
     result = hwgp.evolve(run / "spec.json", out=run, resume=True, epochs=before["epochs"] + 2)
     assert result.verdict.score >= 4608 - before["front"][-1]["Individual"]["misses"]
     assert len(result.events) >= len(before["events"]) > 0
+
+
+@pytest.mark.parametrize("name", ["machine-run-2", "traces-run-2", "design-run-2"])
+def test_a_version_2_run_resumes(name, tmp_path):
+    run = shutil.copytree(ROOT / "tests/stored" / name, tmp_path / "run")
+    before = stored(run, "checkpoint.json")
+    result = hwgp.evolve(run / "spec.json", out=run, resume=True, epochs=before["epochs"] + 2)
+    assert result.met
+    assert result.circuit.size <= before["front"][-1]["Individual"]["luts"]
+
+
+def test_a_version_2_circuit_opens_whole():
+    circuit = hwgp.load_circuit(ROOT / "tests/stored/circuit-2.json")
+    assert circuit.order
+    assert len(circuit.register_names) == 4
+    assert hwgp.check(circuit, hwgp.load_spec(SPECS / "bcd_counter.v")).met

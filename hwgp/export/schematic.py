@@ -2,11 +2,13 @@
 
 A register is drawn at the right, where it is fed. Its value begins again at the left, by name.
 In a vector, a cell is one box, and only a value that feeds back begins again.
+In a large circuit so does a value that is needed far away, since long wires would fill the sheet.
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
+from math import inf
 from statistics import fmean
 
 from hwgp.circuit.circuit import FIRST_INPUT, Circuit, Lut
@@ -18,10 +20,12 @@ from hwgp.export.svg import element, label, text_width
 from hwgp.export.syntax import PLAIN, render
 
 MOST_LUTS = 300  # That a page or a notebook shows unasked.
+_LONGEST_WIRE = 3  # In columns, past that size.
 
 _HEIGHTS = {
     "input": 18,
     "state": 18,
+    "tag": 18,
     "output": 18,
     "register": 30,
     "lut": 40,
@@ -31,7 +35,7 @@ _HEIGHTS = {
 _STYLES = {
     "input": ("#e8f1fb", svg.BLUE), "output": ("#e8f1fb", svg.BLUE), "lut": ("#f5f7fa", svg.INK),
     "state": ("#fdf3dc", svg.AMBER), "register": ("#fdf3dc", svg.AMBER),
-    "cell": ("#fdf3dc", svg.AMBER),
+    "cell": ("#fdf3dc", svg.AMBER), "tag": ("#ffffff", svg.INK),
 }  # fmt: skip
 _WIRES = ("#2563a8", "#2f855a", "#9b2c2c", "#6b46c1", "#b7791f", "#0f766e", "#52606d")
 _MARGIN, _TOP, _GAP = 16, 44, 7
@@ -82,8 +86,9 @@ def for_notebook(circuit: Circuit) -> str | None:
 class _Columns(list[list[_Node]]):
     """A node stands just after its sources. A wire that goes further is a node in each column."""
 
-    def __init__(self) -> None:
+    def __init__(self, longest_wire: float) -> None:
         super().__init__([[]])
+        self._longest_wire = longest_wire
         self._runs: dict[_Node, tuple[int, list[_Node]]] = {}
 
     def add(self, node: _Node, sources: Sequence[_Node] = (), column: int | None = None) -> _Node:
@@ -92,6 +97,9 @@ class _Columns(list[list[_Node]]):
         self.extend([] for _ in range(column + 1 - len(self)))
         for source in dict.fromkeys(sources):
             first, run = self._runs[source]
+            if column - first > self._longest_wire:
+                first = column - 1
+                run = [self.add(_Node("tag", source.signal, source.texts[:1]), column=first)]
             while first + len(run) < column:
                 run.append(self.add(_Node("wire", source.signal), [source], first + len(run)))
             node.sources.append(run[column - 1 - first])
@@ -103,7 +111,8 @@ class _Columns(list[list[_Node]]):
 
 def _columns(circuit: Circuit) -> _Columns:
     names = Naming(circuit, {name: name for name in port_names(circuit)}).signals
-    columns, nodes, vector = _Columns(), dict[int, _Node](), is_vector(circuit)
+    columns = _Columns(_LONGEST_WIRE if circuit.size > MOST_LUTS else inf)
+    nodes, vector = dict[int, _Node](), is_vector(circuit)
 
     def source(signal: int) -> _Node:
         if signal not in nodes:
