@@ -19,3 +19,7 @@ class InputError(ValueError):
             return self.reason
         line = f", line {self.line}" if self.line else ""
         return f"{self.path}{line}: {self.reason}"
+
+
+class BoardError(InputError):
+    """A board, or the way to it, has failed. The message says what to do."""

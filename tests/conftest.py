@@ -2,6 +2,7 @@ import pytest
 from hypothesis import settings
 
 import hwgp
+from hwgp.tools import work_folder, yosys
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -17,3 +18,10 @@ def read(tmp_path):
         return hwgp.load_spec(path, **options)
 
     return read
+
+
+def pytest_sessionstart(session):
+    """Yosys compiles itself on first use. Once is enough, and no test should see its notice."""
+    if not hasattr(session.config, "workerinput"):
+        with work_folder() as folder:
+            yosys("", folder)

@@ -92,6 +92,44 @@ def test_an_x_in_a_users_verilog_is_not_taken_for_0(read, tmp_path):
     assert not hwgp.check(tmp_path / "m.v", read("t.csv", "a,y\n0,0\n1,1\n")).met
 
 
+def test_each_x_is_unknown_on_its_own(read, tmp_path):
+    (tmp_path / "m.v").write_text("""module m(input a, b, output y);
+      wire p = a ? b : 1'bx, q = a ? 1'b0 : 1'bx;
+      assign y = p ^ q;
+    endmodule""")
+    assert not hwgp.check(tmp_path / "m.v", read("t.csv", "a,b,y\n0,0,0\n1,1,1\n")).met
+    assert hwgp.check(tmp_path / "m.v", read("t.csv", "a,b,y\n1,0,0\n1,1,1\n")).met
+
+
+@pytest.mark.parametrize(("after_two", "met"), [("0", True), ("3", False)])
+def test_an_x_in_a_register_matters_only_if_it_is_reached(after_two, met, read, tmp_path):
+    text = """module m(input clk, rst, output y);
+      reg [1:0] n = 0;
+      always @(posedge clk) n <= rst ? 0 : n == 0 ? 1 : n == 1 ? 2 : n == 2 ? %s : %s;
+      assign y = n == 1;
+    endmodule"""
+    (tmp_path / "mine.v").write_text(text % (after_two, "2'bxx"))
+    assert hwgp.check(tmp_path / "mine.v", read("m.v", text % (after_two, "0"))).met == met
+
+
+def test_delays_in_a_users_verilog_are_waited_for(read, tmp_path):
+    require_tool("iverilog")
+    (tmp_path / "m.v").write_text("module m(input a, output y); assign #20 y = !a; endmodule")
+    assert hwgp.check(tmp_path / "m.v", read("t.csv", "a,y\n0,1\n1,0\n"), simulator="icarus").met
+
+
+def test_a_register_with_an_asynchronous_reset_may_read_one_with_none(read):
+    spec = read(
+        "m.v",
+        """module m(input clk, rst, d, output reg q = 0);
+      reg s = 0;
+      always @(posedge clk) s <= d;
+      always @(posedge clk or posedge rst) if (rst) q <= 0; else q <= s;
+    endmodule""",
+    )
+    assert simulated("amaranth", spec.circuit, None, spec).met
+
+
 def test_a_missing_simulator_says_how_to_get_it(monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(InputError, match="apt install iverilog"):

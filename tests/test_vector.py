@@ -153,9 +153,9 @@ def test_the_step_view(read):
 
 
 def test_simulate_on_the_command_line():
-    for circuit, score in (("hdl/thesis/decoder.vector", 704), ("hdl/decoder", 64)):
+    for circuit, drawn, score in (("hdl/thesis/decoder.vector", 8, 704), ("hdl/decoder", 0, 64)):
         done = hwgp_cli("simulate", ROOT / circuit, SPECS / "decoder.toml")
-        assert (done.returncode, done.stdout.count("Case ")) == (0, 8)
+        assert (done.returncode, done.stdout.count("Case ")) == (0, drawn)
         assert done.stdout.endswith(f"Score: {score} / {score}\n")
 
 

@@ -75,8 +75,12 @@ class Component(wiring.Component):  # type: ignore[misc]  # Amaranth ships no ty
                 m.d.sync += register.eq(data)
             elif register.reset_less:  # Amaranth resets a signal only to its power-up value.
                 m.d.sync += register.eq(Mux(_reset(), reset, data))
-            else:
-                m.d[reset_domain] += register.eq(data)
+            elif reset_domain == "sync":
+                m.d.sync += register.eq(data)
+            else:  # In a simulation this domain's clock is a step late, so its data must be too.
+                delayed = Signal(name=f"{register.name}_next")
+                m.d.comb += delayed.eq(data)
+                m.d[reset_domain] += register.eq(delayed)
 
 
 def _reset() -> Value:

@@ -1,5 +1,6 @@
 """A self-checking Verilog test bench. Icarus and Verilator run it for `check` too."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate
 
@@ -16,6 +17,7 @@ from hwgp.verify.tour import MOST_POWER_UPS
 from hwgp.words import count
 
 _MOST_CYCLES = 1 << 16
+_PATIENCE = 100_000  # Units of time in a step, so that the delays of a user's design have passed.
 
 _BENCH = """\
 module {bench};
@@ -112,7 +114,8 @@ def runner(script: Script, bench: str, module: str, pins: Mapping[str, str]) -> 
     """A bench that reads the file `beats`, and prints each miss for a program to read."""
     sizes = {"inputs": max(width(script.inputs), 1) - 1, "outputs": width(script.outputs) - 1}
     report = ['$display("miss %0d %0d %b", row, cycle, response);']
-    return _bench(script, bench, module, pins, report, _FROM_FILE.format(**sizes))
+    text = _bench(script, bench, module, pins, report, _FROM_FILE.format(**sizes))
+    return re.sub(r"(?<=\s)#1\b", f"#{_PATIENCE}", text)
 
 
 def beats_file(cases: Iterable[Sequence[Beat]]) -> str:

@@ -100,7 +100,7 @@ def to_vcd(script: Script) -> str:
     circuit, domain, text = script.circuit, script.circuit.domain, io.StringIO()
     pins = legal_names(port_names(circuit), lambda name: re.sub(r"[^!-~]|[\[\]\\$]", "_", name))
     scope = re.sub(r"\W", "_", module_name(circuit))
-    comment = " ".join(["Simulated by hwgp.", *renamings(pins)]).replace("$", "")
+    comment = " ".join(["Simulated by hwgp.", *renamings(pins)]).replace("$", r"\x24")
     with VCDWriter(text, timescale="1 ns", date="", comment=comment) as writer:
 
         def declare(place: str, port: Port, name: str) -> object:

@@ -8,9 +8,9 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from hwgp.circuit.builder import FALSE, TRUE
 from hwgp.circuit.circuit import Circuit
 from hwgp.circuit.file import load_circuit
+from hwgp.circuit.unknowns import bounds
 from hwgp.errors import InputError
 from hwgp.files import Document, reading
 from hwgp.spec.readers.blif import normalised_blif
@@ -94,15 +94,18 @@ def read_hdl(path: Path, top: str | None) -> Reference:
 
 
 def read_circuits(path: Path, top: str | None) -> tuple[list[Circuit], Verilog | None]:
-    """What a file that is to be checked holds. A design with an x is two circuits: for 0, and 1."""
+    """What a file that is to be checked holds. If it has an x, its `bounds` follow it."""
     if path.suffix.lower() not in HDL_SUFFIXES or path.is_dir():
         return [load_circuit(path)], None
     with reading(path):
         sources, main, _, netlist, _ = _design(path, top, MAX_INPUTS, _MOST_CHECKED_STATE)
-        circuits = list(dict.fromkeys(netlist.circuit(x=value) for value in (FALSE, TRUE)))
-    if reset := own_reset(circuits[0]):
-        circuits = [without_input(circuit, *reset) for circuit in circuits]
-    suffix, pins = path.suffix.lower(), {name: name for name in circuits[0].order}
+        circuit = netlist.circuit()
+        doubtful = netlist.with_x_as_inputs() if netlist.has_x() else None
+    if reset := own_reset(circuit):
+        circuit = without_input(circuit, *reset)
+        doubtful = doubtful and without_input(doubtful, *reset)
+    circuits = [circuit, *(bounds(doubtful, len(circuit.inputs)) if doubtful else ())]
+    suffix, pins = path.suffix.lower(), {name: name for name in circuit.order}
     source = Verilog(sources, main, netlist.name, pins, system_verilog=suffix == ".sv")
     return circuits, None if suffix == ".blif" else source
 

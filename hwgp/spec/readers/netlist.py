@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from copy import deepcopy
 from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
 from typing import TypeAlias
@@ -72,15 +73,26 @@ class Netlist:
             if floats or cell["type"] in ("$tribuf", "$_TBUF_"):
                 raise self.refusal(cell, f"this drives z. {advice}")
 
-    def circuit(self, like: Circuit | None = None, x: Literal = FALSE) -> Circuit:
-        """With `like`, another netlist of the design, it has that one's registers."""
-        return self._built(like, [x])
+    def circuit(self, like: Circuit | None = None) -> Circuit:
+        """With 0 for x. With `like`, another netlist of the design, it has that one's registers."""
+        return self._built(like, [FALSE])
+
+    def with_x_as_inputs(self) -> Circuit:
+        """Each x is a further port, after the design's own."""
+        module, ports = deepcopy(self.module), {}
+        for nets in _connections(module):
+            for index in (index for index, net in enumerate(nets) if net == "x"):
+                nets[index] = name = f"unknown {len(ports)}"  # No Verilog name has a space.
+                ports[name] = {"direction": "input", "bits": [name]}
+        module["ports"] |= ports
+        return Netlist(self.name, module, self.sources).circuit()
 
     def free(self) -> Circuit | None:
         """The outputs that change with the value taken for x, if there is an x."""
-        nets = (nets for cell in self.cells for nets in cell["connections"].values())
-        ports = (port["bits"] for port in self.module["ports"].values())
-        return self._built(None, [FALSE, TRUE]) if any("x" in n for n in (*nets, *ports)) else None
+        return self._built(None, [FALSE, TRUE]) if self.has_x() else None
+
+    def has_x(self) -> bool:
+        return any("x" in nets for nets in _connections(self.module))
 
     def free_for(self, design: Circuit) -> Circuit:
         """As a don't-care network, whose inputs and outputs are some of the design's by name."""
@@ -226,6 +238,11 @@ class Netlist:
             reason = f"{self.call(net)} depends on itself, with no register in the loop."
             raise self.refusal(gates[net][0], reason) from None
         return ((net, *gates[net]) for net in order if net in gates)
+
+
+def _connections(module: Document) -> list[list[Net]]:
+    pins = [nets for cell in module["cells"].values() for nets in cell["connections"].values()]
+    return pins + [port["bits"] for port in module["ports"].values()]
 
 
 def _preference(wire: tuple[str, Document]) -> tuple[bool, int]:
