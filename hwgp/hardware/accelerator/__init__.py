@@ -1,0 +1,1 @@
+"""The accelerator: gateware that evolves vectors, and its driver."""
