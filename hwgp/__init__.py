@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from hwgp.errors import InputError
     from hwgp.export.equations import explain
     from hwgp.formats import to_text
+    from hwgp.hardware.board.build import Build, build
     from hwgp.hardware.component import Component
     from hwgp.report.page import write_report
     from hwgp.search.evolve import evolve
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
 __version__ = "0.2.0"
 
 __all__ = [
+    "Build",
     "Circuit",
     "ClockDomain",
     "Component",
@@ -47,6 +49,7 @@ __all__ = [
     "Timing",
     "Traces",
     "Verdict",
+    "build",
     "check",
     "evolve",
     "explain",
@@ -69,6 +72,7 @@ _HOMES = {
     "errors": ("InputError",),
     "export.equations": ("explain",),
     "formats": ("to_text",),
+    "hardware.board.build": ("Build", "build"),
     "hardware.component": ("Component",),
     "report.page": ("write_report",),
     "search.evolve": ("evolve",),

@@ -15,7 +15,7 @@ from hwgp.tools import work_folder
 
 @contextmanager
 def cached(kind: str, key: Document, make: Callable[[Path], None]) -> Iterator[Path]:
-    """The folder that `make` fills, for reading. If the cache cannot be written, it is made anew."""
+    """The folder that `make` fills, for reading. Without a cache to write to, it is made anew."""
     home = Path(os.environ.get("HWGP_CACHE") or user_cache_path("hwgp", appauthor=False)) / kind
     entry = home / digest(key)[:32]
     if os.path.isdir(entry):  # noqa: PTH112  # Unlike Path's, this takes a closed folder for none.

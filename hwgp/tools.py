@@ -6,6 +6,7 @@ import subprocess
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -86,7 +87,7 @@ def yowasp(package: str, command: Sequence[str], folder: Path, journal: str | No
             for line in process.stderr:
                 lines.append(line)
                 if line.startswith("Preparing to run"):
-                    log.info(_PREPARING.format(program))
+                    _announce(program)
         except KeyboardInterrupt:
             process.kill()
             raise
@@ -94,6 +95,11 @@ def yowasp(package: str, command: Sequence[str], folder: Path, journal: str | No
         if journal and (folder / journal).exists():
             lines[:0] = (folder / journal).read_text("utf-8", "replace").splitlines()
         raise ToolError(next((line for line in lines if "ERROR: " in line), lines[-1]).strip())
+
+
+@cache
+def _announce(program: str) -> None:
+    log.info(_PREPARING.format(program))
 
 
 def yosys(script: str, folder: Path) -> str:

@@ -1,6 +1,6 @@
 """Passes over a circuit's registers."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from random import Random
 
@@ -80,6 +80,14 @@ def sweep_registers(circuit: Circuit) -> Circuit:
 
 def pulse_name(reset: str) -> str:
     return f"{reset} pulse"
+
+
+def reset_levels(domain: ClockDomain, values: Mapping[str, int]) -> tuple[bool, bool]:
+    """Whether the inputs of a cycle pulse the reset, and whether they hold it."""
+    if domain.reset is None or domain.reset not in values:
+        return False, False
+    pulse = not domain.synchronous and bool(values.get(pulse_name(domain.reset)))
+    return pulse, values[domain.reset] == domain.active_high
 
 
 def reset_inputs(domain: ClockDomain) -> tuple[Port, ...]:

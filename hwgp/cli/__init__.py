@@ -9,6 +9,8 @@ import sys
 import click
 
 import hwgp
+from hwgp.cli.accelerator import accelerator
+from hwgp.cli.build import build
 from hwgp.cli.check import check
 from hwgp.cli.evolve import evolve
 from hwgp.cli.explain import explain
@@ -21,7 +23,7 @@ from hwgp.cli.status import Status
 
 @click.group(
     "hwgp",
-    commands=[evolve, check, simulate, explain, export, report],
+    commands=[evolve, check, simulate, explain, export, report, build, accelerator],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog="Exit status: 0 the spec is met, 1 it is not, 2 bad input, 130 interrupted.",
 )

@@ -21,6 +21,7 @@ from hwgp.verify.words import verdict_lines
     show_default=True,
     help="A second judge; yosys is a formal proof.",
 )
+@click.option("--port", metavar="PORT", help="Run it on the board too, from build --serial.")
 @options.timing
 @options.reading
 @options.as_json

@@ -32,6 +32,7 @@ from hwgp.words import count
 @click.option("--seed", type=int, metavar="N", help="Seed of the search. [0]")
 @click.option("--islands", type=int, metavar="N", help="Searches side by side. [cores, 2 or more]")
 @click.option("--jobs", type=int, metavar="N", help="Threads; never changes the result. [cores]")
+@click.option("--accelerator", metavar="PORT|sim", help="Evolve a vector on an FPGA board.")
 @options.reading
 @options.as_json
 def evolve(

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 import hwgp
+from hwgp.hardware.board.boards import BOARDS
 
 if TYPE_CHECKING:
     from hwgp.spec.kinds import Spec
@@ -59,6 +60,7 @@ def timing(command: F) -> F:
     return command
 
 
+board = click.option("--board", required=True, type=click.Choice(list(BOARDS), False))
 as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 
 

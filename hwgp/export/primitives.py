@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 from hwgp.circuit.builder import Builder, literals
 from hwgp.circuit.circuit import FIRST_INPUT, Circuit, Lut
@@ -10,31 +11,34 @@ from hwgp.export.syntax import render
 from hwgp.export.verilog import to_verilog
 
 
+class Primitive(NamedTuple):
+    cell: str
+    parameter: str
+    pins: Sequence[str]
+    """The output is last."""
+
+
+ICE40_LUT = Primitive("SB_LUT4", "LUT_INIT", ("I0", "I1", "I2", "I3", "O"))
+ECP5_LUT = Primitive("LUT4", "INIT", "ABCDZ")
+
+
 def to_ice40(circuit: Circuit) -> str:
-    cell = partial(_instance, "SB_LUT4", "LUT_INIT", ("I0", "I1", "I2", "I3", "O"))
-    return to_verilog(_powering_up_low(circuit), cell)
+    return to_verilog(powering_up_low(circuit), partial(_instance, ICE40_LUT))
 
 
 def to_ecp5(circuit: Circuit) -> str:
-    return to_verilog(circuit, partial(_instance, "LUT4", "INIT", "ABCDZ"))
+    return to_verilog(circuit, partial(_instance, ECP5_LUT))
 
 
-def _instance(
-    cell: str,
-    parameter: str,
-    pins: Sequence[str],
-    label: str,
-    lut: Lut,
-    signal: int,
-    names: Sequence[str],
-) -> str:
+def _instance(primitive: Primitive, label: str, lut: Lut, signal: int, names: Sequence[str]) -> str:
+    cell, parameter, pins = primitive
     nets = [*(names[source] for source in (*lut.fanin, 0, 0, 0, 0)[:4]), names[signal]]
     wiring = ", ".join(f".{pin}({net})" for pin, net in zip(pins, nets, strict=True))
     table = f".{parameter}(16'h{lut.widened:04x})"
     return f"{cell} #({table}) {label} ({wiring});  // {render(lut, names)}"
 
 
-def _powering_up_low(circuit: Circuit) -> Circuit:
+def powering_up_low(circuit: Circuit) -> Circuit:
     """An iCE40 register can only power up at 0. Synthesis would put two inverters around one that
     must be 1, so it holds its inverse instead, and the LUTs take that up."""
     flips = [int(register.power_up == 1) for register in circuit.registers]

@@ -1,6 +1,7 @@
 """A circuit as an Amaranth component."""
 
 import re
+from collections.abc import Sequence
 from keyword import iskeyword
 
 from amaranth.hdl import (
@@ -17,7 +18,7 @@ from amaranth.hdl import (
 )
 from amaranth.lib import wiring
 
-from hwgp.circuit.circuit import Circuit
+from hwgp.circuit.circuit import Circuit, Lut
 from hwgp.circuit.ports import by_port
 from hwgp.export.names import legal_names
 
@@ -52,11 +53,9 @@ class Component(wiring.Component):  # type: ignore[misc]  # Amaranth ships no ty
         for index, (_, power_up, reset) in enumerate(circuit.registers):
             start = power_up if power_up is not None else reset or 0
             signals.append(Signal(name=f"r{index}", init=start, reset_less=start != reset))
-        for index, (fanin, table) in enumerate(circuit.luts):
-            lut = Signal(name=f"n{index}")
-            entry = Cat(signals[source] for source in fanin)
-            m.d.comb += lut.eq(Const(table, 1 << len(fanin)).bit_select(entry, 1))
-            signals.append(lut)
+        for index, lut in enumerate(circuit.luts):
+            signals.append(Signal(name=f"n{index}"))
+            m.d.comb += signals[-1].eq(looked_up(lut, signals))
         for port, drivers in by_port(circuit.outputs, circuit.drivers):
             m.d.comb += self.members[port.name].eq(Cat(signals[driver] for driver in drivers))
         self._clock(m, signals)
@@ -81,6 +80,11 @@ class Component(wiring.Component):  # type: ignore[misc]  # Amaranth ships no ty
                 delayed = Signal(name=f"{register.name}_next")
                 m.d.comb += delayed.eq(data)
                 m.d[reset_domain] += register.eq(delayed)
+
+
+def looked_up(lut: Lut, signals: Sequence[Value]) -> Value:
+    entry = Cat(signals[source] for source in lut.fanin)
+    return Const(lut.table, 1 << len(lut.fanin)).bit_select(entry, 1)
 
 
 def _reset() -> Value:

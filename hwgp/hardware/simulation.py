@@ -7,7 +7,7 @@ from amaranth.sim import Simulator, SimulatorContext
 
 from hwgp.circuit.circuit import Circuit
 from hwgp.circuit.ports import packed
-from hwgp.circuit.registers import pulse_name
+from hwgp.circuit.registers import reset_levels
 from hwgp.hardware.component import Component
 
 
@@ -34,11 +34,10 @@ def simulate(
             context.set(sync.clk, level)
 
     def drive_reset(context: SimulatorContext, values: Mapping[str, int]) -> None:
-        domain = circuit.domain
-        if circuit.registers and domain.reset and domain.reset in values:
-            if not domain.synchronous and values.get(pulse_name(domain.reset)):
-                context.set(sync.rst, 1)
-            context.set(sync.rst, values[domain.reset] == domain.active_high)
+        if circuit.registers and circuit.domain.reset in values:
+            pulse, held = reset_levels(circuit.domain, values)
+            context.set(sync.rst, pulse or held)
+            context.set(sync.rst, held)
 
     async def bench(context: SimulatorContext) -> None:
         for case in batch:

@@ -105,6 +105,8 @@ def _command(spec: Spec, state: State) -> str:
     options: dict[str, object] = {"seed": settings.seed, "islands": settings.islands}
     options |= {"epochs": state.epochs, "max-depth": settings.max_depth, "cells": settings.cells}
     options |= {"from": settings.start and START, "recover": settings.recover or None}
+    if state.accelerator:
+        options["accelerator"] = "sim" if state.accelerator == "simulation" else "PORT"
     if settings.cellular:
         options["fabric"] = "cellular"
     elif settings.lut_size != 3:

@@ -71,6 +71,7 @@ def conclude(
         folder=folder,
         interrupted=interrupted,
         held_back=state.held_back,
+        accelerator=state.accelerator,
     )
 
 

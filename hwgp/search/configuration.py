@@ -112,6 +112,17 @@ def _require_room(spec: Cases, settings: Settings) -> None:
         )
 
 
+def require_for_accelerator(settings: Settings) -> None:
+    scheme = settings.scheme or Scheme()
+    if not settings.cellular or settings.method != "genetic":
+        raise InputError("the accelerator runs only --method genetic with --fabric cellular.")
+    if scheme.feedback not in (None, 0, 1) or replace(scheme, feedback=None) != Scheme():
+        raise InputError(
+            "the accelerator has its own mutation and selection. Of the genetic choices, keep "
+            "only feedback = 0 or 1, or leave out --accelerator."
+        )
+
+
 def require_unchanged(spec: Spec, given: dict[str, Any], state: State) -> None:
     """A resumed run keeps its settings, so the options and the spec may only repeat them."""
     settings = state.settings

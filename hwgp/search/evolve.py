@@ -6,26 +6,31 @@ from contextlib import ExitStack, closing
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from hwgp.circuit.align import align
 from hwgp.circuit.circuit import Circuit
-from hwgp.errors import InputError
+from hwgp.errors import BoardError, InputError
 from hwgp.files import PathLike
 from hwgp.search.conclusion import conclude
-from hwgp.search.configuration import configure, require_unchanged
+from hwgp.search.configuration import configure, require_for_accelerator, require_unchanged
 from hwgp.search.folder import SPEC, RunFolder, best_circuit
-from hwgp.search.islands import run_epochs
+from hwgp.search.islands import Crew, Threads, run_epochs
+from hwgp.search.job import Method
 from hwgp.search.result import Interrupted, Phase, Progress, Result
 from hwgp.search.settings import Limits, cores, require_whole
 from hwgp.search.state import State
 from hwgp.search.study import study
 from hwgp.search.subject import Subject, subject_of
-from hwgp.spec.kinds import Spec
+from hwgp.spec.kinds import Spec, simplest
 from hwgp.spec.readers import load_spec
 from hwgp.spec.reference import Reference
 from hwgp.spec.scheme import Scheme
 from hwgp.spec.table import Table
 from hwgp.spec.traces import Traces
+
+if TYPE_CHECKING:
+    from hwgp.hardware.accelerator.driver import Accelerator
 
 _CHECKPOINT_SECONDS = 1.0
 
@@ -53,6 +58,7 @@ def evolve(
     scheme: Scheme | None = None,
     recover: bool = False,
     jobs: int | None = None,
+    accelerator: str | None = None,
     progress: Callable[[Progress], None] | None = None,
 ) -> Result:
     """Find the smallest circuit that meets `spec`, and check it.
@@ -71,12 +77,22 @@ def evolve(
         scheme=scheme, reset_each_case=reset_each_case or None, recover=recover or None,
     )  # fmt: skip
     given = {name: value for name, value in options.items() if value is not None}
+    if accelerator is not None and not resume:
+        given = {"fabric": "cellular", "method": "genetic"} | given
     settings, limits = None if resume else configure(spec, given), Limits(time, epochs, stop_at)
     require_whole("jobs", jobs, 1)
     if out is None and settings is None:
         raise InputError("--resume needs the run's folder: pass -o DIR.")
 
     with ExitStack() as stack:
+        board = None
+        if accelerator is not None:
+            from hwgp.hardware.accelerator.driver import connect  # Few runs need the gateware.
+
+            if settings:
+                require_for_accelerator(settings)
+            board = stack.enter_context(closing(connect(accelerator)))
+            settings = settings and replace(settings, islands=islands or board.limits.lanes)
         folder = None if out is None else stack.enter_context(RunFolder(Path(out), spec, resume))
         if settings:
             state = State(settings, (None,) * settings.islands, (spec.timing, spec.scheme))
@@ -89,7 +105,10 @@ def evolve(
             spec = spec.mapped(2 if state.settings.cellular else state.settings.lut_size)
         if isinstance(spec, Table):
             spec = replace(spec, timing=state.settings.timing, scheme=state.settings.scheme)
-        return _Run(spec, state.limited(limits), folder, progress).complete(jobs or cores())
+        if board:
+            require_for_accelerator(state.settings)
+            state = replace(state, accelerator=board.limits.board)
+        return _Run(spec, state.limited(limits), folder, progress, board).complete(jobs or cores())
 
 
 class _Run:
@@ -99,8 +118,10 @@ class _Run:
         state: State,
         folder: RunFolder | None,
         progress: Callable[[Progress], None] | None,
+        board: "Accelerator | None",
     ) -> None:
         self.spec, self.state, self.folder, self.progress = spec, state, folder, progress
+        self.board = board
 
     def complete(self, jobs: int) -> Result:
         try:
@@ -112,6 +133,12 @@ class _Run:
         except KeyboardInterrupt:
             result = self.finish(interrupted=True) if self.state.front else None
             raise Interrupted(result, self.folder.path if self.folder else None) from None
+        except BoardError as error:
+            if not (self.folder and self.state.front):
+                raise
+            self.finish(interrupted=True)
+            kept = f"The best circuit so far is in {self.folder.path}, and --resume goes on."
+            raise BoardError(f"{error} {kept}") from None
 
     @cached_property
     def subject(self) -> Subject:
@@ -127,12 +154,22 @@ class _Run:
         method.prepare(on_compile)
         self.report("searching")
         saved = -_CHECKPOINT_SECONDS
-        with closing(run_epochs(method, self.state, jobs)) as states:
+        with closing(run_epochs(method, self.state, self.crew(method, jobs))) as states:
             for self.state in states:
                 if self.folder and clock.monotonic() - saved >= _CHECKPOINT_SECONDS:
                     self.folder.save(self.state)
                     saved = clock.monotonic()
                 self.report("searching")
+
+    def crew(self, method: Method, jobs: int) -> Crew:
+        threads = Threads(method, self.state, jobs)
+        if self.board is None:
+            return threads
+        from hwgp.search.genetic.lanes import Lanes
+
+        spec, settings = simplest(self.spec), self.state.settings
+        spec = replace(spec, timing=settings.timing) if isinstance(spec, Table) else spec
+        return Lanes(self.board, threads, spec, settings)
 
     def finish(self, interrupted: bool) -> Result:
         if self.folder:

@@ -1,4 +1,4 @@
-"""The island runner: epochs of fixed work, on a pool of threads.
+"""The island runner: epochs of fixed work, by a crew such as a pool of threads.
 
 An island's epoch depends only on the state before it, the seed, and the numbers of the island and
 the epoch. So it does not matter which thread runs it, or when.
@@ -7,10 +7,13 @@ the epoch. So it does not matter which thread runs it, or when.
 import time
 from collections.abc import Generator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from queue import SimpleQueue
 from random import Random
 from statistics import fmean
+from typing import Protocol
 
 from hwgp.search.front import merge
 from hwgp.search.job import Job, Method, Outcome
@@ -21,35 +24,59 @@ _FIRST_WORK, _FULL_WORK, _RAMP_EPOCHS = 2_000_000, 25_000_000, 8
 _MOST_EVENTS, _CENSUSES = 5000, 128  # At least so many censuses are kept, evenly spaced.
 
 
-def run_epochs(method: Method, state: State, jobs: int) -> Generator[State, None, None]:
-    """Yield the state after each epoch. Closing the iterator abandons the epoch under way."""
-    spaces = [method.workspace() for _ in range(min(jobs, len(state.islands), method.max_jobs))]
-    idle: SimpleQueue[Job] = SimpleQueue()
-    for space in spaces:
-        idle.put(space)
+class Crew(Protocol):
+    def advance(self, state: State) -> list[Outcome]:
+        """Take every island through the next epoch."""
 
-    def advance(before: State, index: int) -> Outcome:
-        random = Random(f"{before.settings.seed} {index} {before.epochs}")
-        space = idle.get()
+    def close(self) -> None:
+        """Abandon the epoch under way."""
+
+
+class Threads:
+    def __init__(self, method: Method, state: State, jobs: int) -> None:
+        self._method = method
+        self._spaces = [
+            method.workspace() for _ in range(min(jobs, len(state.islands), method.max_jobs))
+        ]
+        self._idle: SimpleQueue[Job] = SimpleQueue()
+        for space in self._spaces:
+            self._idle.put(space)
+        self._pool = ThreadPoolExecutor(len(self._spaces), "island")
+
+    def advance(self, state: State) -> list[Outcome]:
+        return list(self._pool.map(partial(self._advance, state), range(len(state.islands))))
+
+    def _advance(self, state: State, index: int) -> Outcome:
+        space, work = self._idle.get(), _work(state.epochs)
         try:
-            return method.advance(
-                before.islands[index], before.front, space, random, _work(before.epochs)
-            )
+            island, random = state.islands[index], dice(state, index)
+            return self._method.advance(island, state.front, space, random, work)
         finally:
-            idle.put(space)
+            self._idle.put(space)
 
+    def close(self) -> None:
+        for space in self._spaces:
+            space.halt()
+        self._pool.shutdown(cancel_futures=True)
+
+
+def run_epochs(method: Method, state: State, crew: Crew) -> Generator[State, None, None]:
+    """The state after each epoch. Closing the iterator closes the crew."""
     origin = time.perf_counter() - state.seconds
-    pool = ThreadPoolExecutor(len(spaces), "island")
-    try:
+    with closing(crew):
         while not state.finished:
-            futures = [pool.submit(advance, state, index) for index in range(len(state.islands))]
-            outcomes = [future.result() for future in futures]
+            outcomes = crew.advance(state)
             state = _after_epoch(method, state, outcomes, time.perf_counter() - origin)
             yield state
-    finally:
-        for space in spaces:
-            space.halt()
-        pool.shutdown(cancel_futures=True)
+
+
+def dice(state: State, island: int) -> Random:
+    return Random(f"{state.settings.seed} {island} {state.epochs}")
+
+
+def share_of_epoch(epoch: int) -> float:
+    """How long this one is, beside a full one."""
+    return _work(epoch) / _FULL_WORK
 
 
 def _work(epoch: int) -> int:

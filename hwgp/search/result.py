@@ -43,6 +43,7 @@ class Result:
     folder: Path | None
     interrupted: bool
     held_back: HeldBack | None = None
+    accelerator: str | None = None
 
     @property
     def met(self) -> bool:
@@ -72,6 +73,7 @@ class Result:
             "max_depth": settings.max_depth,
             "fabric": settings.fabric,
             "method": settings.method,
+            "accelerator": self.accelerator,
             "timing": settings.timing and asdict(settings.timing),
             "cells": settings.cells,
             "recover": settings.recover,

@@ -71,6 +71,8 @@ class State:
     """A first circuit that explains the spec's traces. The search keeps to what its states do."""
     held_back: HeldBack | None = None
     censuses: tuple[Census, ...] = ()
+    accelerator: str | None = None
+    """The board that last helped."""
 
     @property
     def best(self) -> Individual:

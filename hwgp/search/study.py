@@ -17,7 +17,7 @@ from hwgp.circuit.ports import width
 from hwgp.circuit.reference import evaluate
 from hwgp.circuit.registers import sources
 from hwgp.errors import InputError
-from hwgp.search.islands import run_epochs
+from hwgp.search.islands import Threads, run_epochs
 from hwgp.search.sequential.core import Core
 from hwgp.search.sequential.history import history_cores
 from hwgp.search.sequential.linear import linear_models
@@ -106,7 +106,7 @@ class _Fitter(NamedTuple):
         method.prepare(self.on_compile)
         state = State(self.settings, (None, None), (None, None), limits=Limits(epochs=_EPOCHS))
         with suppress(InputError):  # It has no first circuit within the room.
-            *_, state = run_epochs(method, state, self.jobs)
+            *_, state = run_epochs(method, state, Threads(method, state, self.jobs))
             return [subject.realise(state.best)]
         return []
 

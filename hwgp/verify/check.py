@@ -23,6 +23,7 @@ def check(
     spec: Spec,
     *,
     simulator: str = "reference",
+    port: str | None = None,
     top: str | None = None,
     settle: int | None = None,
     hold: int | None = None,
@@ -30,12 +31,17 @@ def check(
 ) -> Verdict:
     """Simulate every row or trace, or go through every reachable state of a machine or a design.
 
-    The circuit may be a path, also of a Verilog file with the module `top`. Another `simulator`
-    must agree with the reference. Rows held out are scored, and do not decide whether the spec is
-    met. The last options time a circuit with registers against a table.
+    The circuit may be a path, also of a Verilog file with the module `top`. Another `simulator`,
+    or the board at a serial `port`, must agree with the reference. Rows held out are scored, and do
+    not decide whether the spec is met. The last options time a circuit with registers against a
+    table.
     """
     if simulator not in SIMULATORS:
         raise InputError(f"the simulators are {', '.join(SIMULATORS)}, not {simulator!r}.")
+    if port is not None:
+        if simulator != "reference":
+            raise InputError("--port and --simulator each name the second judge. Pass only one.")
+        simulator = "board"
     circuits, source = (
         ([circuit], None) if isinstance(circuit, Circuit) else read_circuits(Path(circuit), top)
     )
@@ -46,7 +52,7 @@ def check(
     from hwgp.verify.simulators import simulated  # Most checks need none of what it loads.
 
     timing = {"settle": settle, "hold": hold, "reset_each_case": reset_each_case}
-    other = simulated(simulator, circuits[0], source, spec, **timing)
+    other = simulated(simulator, circuits[0], source, spec, port, **timing)
     if other.failures or (other.undecided and not verdict.failures):
         return other
     return replace(verdict, simulator=simulator, sampled=other.sampled) if verdict.met else verdict

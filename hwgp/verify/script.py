@@ -1,6 +1,6 @@
 """Any kind of spec as one sequence of cycles, for a simulator that takes a cycle at a time."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from random import Random
 from typing import NamedTuple
@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hwgp.circuit.circuit import Circuit
-from hwgp.circuit.ports import Port
+from hwgp.circuit.ports import Port, packed, unpacked, width
 from hwgp.spec.kinds import Cases, Spec, simplest
 from hwgp.spec.planes import joined, unpack
 from hwgp.spec.reference import Reference
@@ -73,6 +73,18 @@ class Script(NamedTuple):
             own = enumerate(sides[: max(lengths[row], 1)] if lengths else sides)
             yield [Beat(row, cycle, x[index], y[index], c[index]) for cycle, (x, y, c) in own]
 
+    def misses(self, player: Callable[..., list[list[dict[str, int]]]]) -> Iterator[Miss]:
+        """`player` is `simulation.simulate`, or one like it."""
+        cases = list(self.cases())
+        stimuli = ([unpacked(self.inputs, beat.stimulus) for beat in case] for case in cases)
+        results = player(self.circuit, stimuli, self.resets, self.power_cycles)
+        for case, cycles in zip(cases, results, strict=True):
+            for beat, values in zip(case, cycles, strict=True):
+                actual = packed(self.outputs, values)
+                if (actual ^ beat.wanted) & beat.cared:
+                    bits = [actual >> bit & 1 for bit in range(width(self.outputs))]
+                    yield Miss(beat.row, beat.cycle, bits)
+
     def failures(self, misses: Iterable[Miss], most: int) -> list[Failure]:
         """The first of each row. The earliest come first, and have the shortest sequences."""
         firsts: dict[int, Miss] = {}
@@ -109,13 +121,15 @@ def script_of(
     restarts = bool(circuit.registers) and not trial.from_any_state
     has_reset = [register.reset is not None for register in circuit.registers]
     design = isinstance(spec, Reference)
+    # A cycle of reset also clocks the registers that have none, so a fresh copy avoids it.
+    needed = all(has_reset) or any(r.power_up != r.after_reset for r in circuit.registers)
     return Script(
         circuit,
         trial,
         rows,
         cycles,
         complete=complete and (len(rows), cycles) == (len(shown), len(trial.frames)),
-        resets=restarts and any(has_reset) and not design,
+        resets=restarts and needed and not design,
         power_cycles=restarts and (design or not all(has_reset)),
     )
 

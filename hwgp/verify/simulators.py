@@ -1,6 +1,7 @@
 """A verdict from another judge than the reference simulator."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from hwgp.circuit.circuit import Circuit
@@ -16,28 +17,39 @@ from hwgp.verify.trial import Trial
 from hwgp.verify.verdict import TooLargeError, Verdict
 
 _AMARANTH_SECONDS = 60
-_MOST_CYCLES = 1 << 21
+_MOST_CYCLES, _MOST_BOARD_CYCLES = 1 << 21, 1 << 19
 _MOST_FAILURES = 8
 
 
 def simulated(
-    simulator: str, circuit: Circuit, source: Verilog | None, spec: Spec, **timing: Any
+    simulator: str,
+    circuit: Circuit,
+    source: Verilog | None,
+    spec: Spec,
+    port: str | None = None,
+    **timing: Any,
 ) -> Verdict:
     """What the simulator alone finds. `source` is the user's file, if the circuit came from one."""
     own = source or exported(to_verilog(circuit), module_name(circuit), pin_names(circuit))
     if simulator == "yosys":
         return _proved(circuit if source else as_circuit(own, circuit), simplest(spec), timing)
-    if simulator == "amaranth":
-        from hwgp.verify import amaranth  # It takes a while to load.
+    if port is not None:
+        from hwgp.hardware.board.serial import run_on  # Amaranth takes a while to load.
+
+        script = script_of(circuit, spec, _MOST_BOARD_CYCLES, **timing)
+        misses = list(script.misses(partial(run_on, port)))
+    elif simulator == "amaranth":
+        from hwgp.hardware.simulation import simulate
+        from hwgp.verify import amaranth
 
         most = _AMARANTH_SECONDS * amaranth.cycles_per_second(circuit)
         script = script_of(circuit, spec, most, **timing)
-        misses = list(amaranth.misses(script))
+        misses = list(script.misses(simulate))
     else:
         script = script_of(circuit, spec, _MOST_CYCLES, **timing)
         misses = list(outside.misses(simulator, script, own))
     return Verdict(
-        evidence="a simulation",
+        evidence="a simulation" if port is None else "a run on the board",
         rows=len(script.rows),
         wrong_rows=len({miss.row for miss in misses}),
         failures=tuple(script.failures(misses, _MOST_FAILURES)),

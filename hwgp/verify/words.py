@@ -9,7 +9,7 @@ _LONGEST_SEQUENCE = 40
 _UNSEEN_SHOWN = 3
 _JUDGES = {
     "reference": "The reference simulator", "amaranth": "Amaranth's simulator",
-    "icarus": "Icarus Verilog", "verilator": "Verilator", "yosys": "Yosys",
+    "icarus": "Icarus Verilog", "verilator": "Verilator", "yosys": "Yosys", "board": "The board",
 }  # fmt: skip
 
 
@@ -26,6 +26,7 @@ def verdict_lines(verdict: Verdict) -> Iterator[str]:
         yield f"Correct on {verdict.evidence}: {rows} checked." + f" {score}" * bool(verdict.timing)
     else:
         judge = f" in {_JUDGES[verdict.simulator]}" * (verdict.simulator != "reference")
+        judge = " on the board," if verdict.simulator == "board" else judge
         tally = f" on {verdict.wrong_rows:,} of {rows}." + f" {score}" * bool(verdict.max_score)
         yield f"Wrong{judge}" + (tally if verdict.unit in ("row", "trace") else ":")
         yield from (f"  {failure}" for failure in verdict.failures)

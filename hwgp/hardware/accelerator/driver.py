@@ -11,11 +11,10 @@ from hwgp.hardware.accelerator.gateware import Gateware
 from hwgp.hardware.accelerator.registers import GENE, LANE_STRIDE, SETUP_LAYOUT, Limits
 from hwgp.hardware.accelerator.sequencer import clocks
 from hwgp.hardware.link import simulated
-from hwgp.hardware.link.host import DamagedFrameError, Link, SerialPort, open_port
+from hwgp.hardware.link.host import Link, SerialPort, open_port
 from hwgp.hardware.link.protocol import Kind
 
 SIMULATED = Limits(lanes=2, words=1 << 14, hertz=1_000_000, board="simulation")
-_TRIES = 3
 _SECONDS_OF_GRACE, _SLOWEST = 3, 20  # A generation may take so many times what it should.
 
 
@@ -71,17 +70,14 @@ class Accelerator:
         choices = {"cells": task.setup["inputs"] + length, "feedback": feedback}
         choices["rate"] = min(round(256 * mutations / length), 255)
         setup = SETUP_LAYOUT.const(task.setup | choices)
-        for tries_left in reversed(range(_TRIES)):
-            try:
-                self._load(task, setup.as_bits(), founders)
-                made = self._run(generations, clocks(setup) / self.limits.hertz)
-                return [
-                    self._survivor(lane, setup.inputs, length) for lane in range(len(founders))
-                ], made
-            except DamagedFrameError:  # It all begins anew, so the result is the same.
-                if not tries_left or not self._link.resynchronise():
-                    raise
-        raise AssertionError
+
+        def attempt() -> tuple[list[Survivor], int]:
+            self._load(task, setup.as_bits(), founders)
+            made = self._run(generations, clocks(setup) / self.limits.hertz)
+            lanes = range(len(founders))
+            return [self._survivor(lane, setup.inputs, length) for lane in lanes], made
+
+        return self._link.retried(attempt)
 
     def generations_in(self, seconds: float, task: Task, cells: int) -> int:
         each = clocks(SETUP_LAYOUT.const(task.setup | {"cells": cells}))

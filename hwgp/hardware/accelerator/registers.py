@@ -15,6 +15,7 @@ LEAST_LOADS = 3  # The last cell's write is in the pipeline for so many clocks.
 SETUP, RUN = DEVICE, DEVICE + 3
 LANES, LANE_STRIDE, SEED, COST = 0x4000, 0x100, CELLS, CELLS
 WORDS = 0x8000
+MOST_LANES, MOST_WORDS = (WORDS - LANES) // LANE_STRIDE, 1 << 14
 
 GENE = data.StructLayout({"table": 8, "a": 7, "b": 7})
 

@@ -1,1 +1,1 @@
-"""Boards, and the way from a design to its bitstream."""
+"""Bitstreams for open FPGA boards."""

@@ -2,21 +2,27 @@
 
 import errno
 import struct
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import Protocol
+from typing import Protocol, TypeVar, cast
 
 from hwgp.errors import BoardError, InputError
 from hwgp.hardware.link import protocol
 from hwgp.hardware.link.protocol import END, HEADER, MOST_WORDS, Kind, Status
 from hwgp.tools import from_extra
 
+T = TypeVar("T")
+
 _SECONDS_TO_ANSWER = 1.0
-_GREETINGS = 3
+_TRIES = 3
 _BUILD = {
     Kind.CIRCUIT: "hwgp build CIRCUIT --board NAME --serial --program",
     Kind.ACCELERATOR: "hwgp accelerator program --board NAME",
 }
+
+
+def advice(kind: Kind) -> str:
+    return f"Load the right bitstream: {_BUILD[kind]}"
 
 
 class SerialPort(Protocol):
@@ -36,10 +42,12 @@ def open_port(name: str) -> SerialPort:
     serial = from_extra("board", "serial")
     wait = {"timeout": _SECONDS_TO_ANSWER, "write_timeout": _SECONDS_TO_ANSWER}
     try:
-        port: SerialPort = serial.Serial(name, protocol.BAUD, exclusive=True, **wait)
+        port = serial.Serial(name, protocol.BAUD, exclusive=True, **wait)
     except (OSError, ValueError) as error:
         raise InputError(f"{name} {_why_closed(getattr(error, 'errno', None))}") from None
-    return port
+    with suppress(AttributeError, NotImplementedError, ValueError):
+        port.set_low_latency_mode(True)  # Or an FTDI chip holds each short reply for 16 ms.
+    return cast(SerialPort, port)
 
 
 def _why_closed(number: int | None) -> str:
@@ -86,27 +94,37 @@ class Link:
         """Write each word, and read its address back before the next. One frame's worth."""
         return self._request(address, len(words), words, read=True)
 
-    def resynchronise(self) -> bytes:
+    def retried(self, job: Callable[[], T]) -> T:
+        """A damaged request may have been carried out, so `job` must begin anew each time."""
+        for _ in range(_TRIES - 1):
+            try:
+                return job()
+            except DamagedFrameError:
+                if not self._identity():
+                    raise
+        return job()
+
+    def _identity(self) -> bytes:
         """End any frame that was cut short, drop stale replies, and read the identity."""
-        for _ in range(_GREETINGS):
+        for _ in range(_TRIES):
             with suppress(DamagedFrameError):
                 words = self.read(0, protocol.IDENTITY.size // 4)
                 return struct.pack(f"<{len(words)}I", *words)
         return b""
 
     def _greet(self, kind: Kind) -> bytes:
-        identity, advice = self.resynchronise(), f"Load the right bitstream: {_BUILD[kind]}"
+        identity, fix = self._identity(), advice(kind)
         if not identity.startswith(protocol.MAGIC):
-            raise BoardError(f"no hwgp gateware answers on {self.name}. Check the port. {advice}")
+            raise BoardError(f"no hwgp gateware answers on {self.name}. Check the port. {fix}")
         _, version, found, details = protocol.IDENTITY.unpack(identity)
         if version != protocol.VERSION:
             raise BoardError(
                 f"the bitstream on {self.name} speaks version {version} of the protocol, and this "
-                f"hwgp version {protocol.VERSION}. {advice}"
+                f"hwgp version {protocol.VERSION}. {fix}"
             )
         if found != kind:
             other = "a circuit" if found == Kind.CIRCUIT else "the accelerator"
-            raise BoardError(f"the board on {self.name} holds {other}. {advice}")
+            raise BoardError(f"the board on {self.name} holds {other}. {fix}")
         return bytes(details)
 
     def _request(

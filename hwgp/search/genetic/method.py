@@ -31,6 +31,10 @@ _GENERATIONS = 10  # In an epoch of GenAlg.
 _MOST_GENES = 20_000_000
 
 
+def usual_cells(cases: Frames) -> int:
+    return max(_CELLS, cases.inputs + 4 * cases.outputs)
+
+
 class Genetic:
     def __init__(self, spec: Cases, settings: Settings) -> None:
         if isinstance(spec, Table):
@@ -39,7 +43,7 @@ class Genetic:
         cases, scheme = self._cases, settings.scheme
         self._genalg = scheme is not None and scheme.selection == "thesis"
         # Long vectors would memorise traces, so those begin short. Strategy E adds cells.
-        usual = max(_CELLS, cases.inputs + 4 * cases.outputs)
+        usual = usual_cells(cases)
         if not cases.held and not self._genalg:
             usual = cases.inputs + 2 * cases.outputs
         self._cells = (settings.cells or usual) - cases.inputs

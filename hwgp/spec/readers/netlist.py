@@ -79,7 +79,7 @@ class Netlist:
 
     def with_x_as_inputs(self) -> Circuit:
         """Each x is a further port, after the design's own."""
-        module, ports = deepcopy(self.module), {}
+        module, ports = deepcopy(self.module), dict[str, Document]()
         for nets in _connections(module):
             for index in (index for index, net in enumerate(nets) if net == "x"):
                 nets[index] = name = f"unknown {len(ports)}"  # No Verilog name has a space.
