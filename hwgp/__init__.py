@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     from hwgp.spec.scheme import Scheme
     from hwgp.spec.table import Table
     from hwgp.spec.traces import Traces
+    from hwgp.system.make import make
+    from hwgp.system.outcome import Made
     from hwgp.verify.check import check
     from hwgp.verify.cycle_table import step_view, waveform
     from hwgp.verify.verdict import Verdict
@@ -38,6 +40,7 @@ __all__ = [
     "Interrupted",
     "Lut",
     "Machine",
+    "Made",
     "Port",
     "Progress",
     "Reference",
@@ -55,6 +58,7 @@ __all__ = [
     "explain",
     "load_circuit",
     "load_spec",
+    "make",
     "save_circuit",
     "step_view",
     "to_text",
@@ -83,6 +87,8 @@ _HOMES = {
     "spec.scheme": ("Scheme",),
     "spec.table": ("Table",),
     "spec.traces": ("Traces",),
+    "system.make": ("make",),
+    "system.outcome": ("Made",),
     "verify.check": ("check",),
     "verify.cycle_table": ("step_view", "waveform"),
     "verify.verdict": ("Verdict",),

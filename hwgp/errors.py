@@ -21,5 +21,5 @@ class InputError(ValueError):
         return f"{self.path}{line}: {self.reason}"
 
 
-class BoardError(InputError):
-    """A board, or the way to it, has failed. The message says what to do."""
+class OutageError(InputError):
+    """A board or a cluster, or the way to it, has failed. The message says what to do."""

@@ -6,6 +6,7 @@ import json
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
@@ -67,6 +68,12 @@ def _replace(path: Path, content: bytes) -> None:
         draft.unlink(missing_ok=True)
 
 
+def unused_path(parent: Path, name: str) -> Path:
+    """`name`, or the first of `name-2`, `name-3` and so on that is free."""
+    paths = (parent / (name if number == 1 else f"{name}-{number}") for number in count(1))
+    return next(path for path in paths if not path.exists())
+
+
 def _plain(number: Any) -> object:
     """Options often come from loops over numpy's numbers."""
     return number.item()
@@ -96,8 +103,11 @@ class Format(NamedTuple):
     kind: str
     version: int
 
+    def stamped(self, document: Document) -> Document:
+        return {"format": f"hwgp-{self.kind}", "version": self.version} | document
+
     def write(self, path: Path, document: Document) -> None:
-        write_text(path, dumps({"format": f"hwgp-{self.kind}", "version": self.version} | document))
+        write_text(path, dumps(self.stamped(document)))
 
     def read(self, path: Path, decode: Callable[[Document], T]) -> T:
         try:

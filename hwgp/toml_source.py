@@ -2,11 +2,12 @@
 
 import re
 import tomllib
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from hwgp.errors import InputError
-from hwgp.files import read_text, reading
+from hwgp.files import read_text
 
 _TOKEN = re.compile(r"""#.*|"(?:\\.|[^"\\])*"|'[^']*'|\S""")
 
@@ -23,9 +24,13 @@ class TomlSource:
             reason = f"this is not valid TOML: {reason[:1].lower()}{reason[1:]}."
             raise InputError(reason, path, int(line[1]) if line else last) from None
 
-    def at(self, *keys: str) -> AbstractContextManager[None]:
+    @contextmanager
+    def at(self, *keys: str) -> Iterator[None]:
         """Place the errors raised inside at a key, or at a key within it."""
-        return reading(self.path, self._text.count("\n", 0, self._find(*keys)) + 1)
+        try:
+            yield
+        except InputError as error:
+            raise error.at(self.path, self._text.count("\n", 0, self._find(*keys)) + 1) from None
 
     def item_lines(self, keys: tuple[str, ...], items: int) -> list[int]:
         """The line on which each item of an array begins."""

@@ -64,6 +64,7 @@ def from_extra(extra: str, module: str) -> ModuleType:
         ) from None
 
 
+@cache
 def version_of(distribution: str) -> str:
     from importlib.metadata import version  # It takes 20 ms, and few commands need it.
 

@@ -6,7 +6,7 @@
 HWGP ?= hwgp
 PYTHON ?= python3
 BUILD ?= build
-EXAMPLES := $(sort $(basename $(notdir $(wildcard ../specs/*))))
+EXAMPLES := $(sort $(basename $(notdir $(wildcard ../specs/*.*))))
 
 .PHONY: all cocotb multiplier_by_hand $(EXAMPLES)
 all: $(EXAMPLES) multiplier_by_hand cocotb

@@ -121,12 +121,15 @@ def test_a_run_of_the_host_goes_on_on_the_board(board, tmp_path):
     options = {"spec": SPECS / "ascii_classes.toml", "out": tmp_path / "run"}
     first = hwgp.evolve(fabric="cellular", method="genetic", epochs=3, islands=2, **options)
     second = hwgp.evolve(resume=True, accelerator="sim", epochs=4, **options)
+    assert second.accelerator == "mixed"
     assert second.history[-1].misses <= first.history[-1].misses
 
 
 def test_the_driver_over_a_terminal_survives_damaged_frames():
     def meddle(number, frame):
-        return bytes([frame[0] ^ 4]) + frame[1:] if number in (0, 12, 41) else frame
+        if number == 23:  # Split in two.
+            return frame[:1] + b"\xc0" + frame[2:]
+        return bytes([frame[0] ^ 4]) + frame[1:] if number in (0, 12, 141) else frame
 
     options = {"epochs": 2, "reset_each_case": True}
     with terminal(meddle=meddle) as port:

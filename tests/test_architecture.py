@@ -9,8 +9,8 @@ from helpers import ROOT
 import hwgp
 
 LAYERS = [
-    "__main__", "cli", "__init__", "formats", "report", "search", "verify", "hardware", "export",
-    "spec", "circuit", "cache", "tools", "toml_source", "files", "errors", "words",
+    "__main__", "cli", "__init__", "formats", "system", "report", "search", "verify", "hardware",
+    "export", "spec", "circuit", "cache", "tools", "toml_source", "files", "errors", "words",
 ]  # fmt: skip
 MODULES = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts): ast.parse(path.read_text("utf-8"))

@@ -21,7 +21,7 @@ def blocks(language):
     ]
 
 
-@pytest.mark.parametrize("spec", sorted(SPECS.iterdir()), ids=lambda path: path.name)
+@pytest.mark.parametrize("spec", sorted(SPECS.glob("*.*")), ids=lambda path: path.name)
 def test_each_spec_has_a_correct_circuit_and_current_exports(spec):
     folder = ROOT / "hdl" / spec.stem
     circuit = hwgp.load_circuit(folder)

@@ -154,7 +154,7 @@ def test_the_benches_of_sim_pass(tmp_path):
     require_tool("make", "iverilog")
     programs = [f"HWGP={sys.executable} -m hwgp", f"PYTHON={sys.executable}", f"BUILD={tmp_path}"]
     output = tool("make", "-s", "-j2", "--output-sync", *programs, cwd=ROOT / "sim")
-    assert output.count("PASS: ") == len({path.stem for path in SPECS.iterdir()}) + 1
+    assert output.count("PASS: ") == len({path.stem for path in SPECS.glob("*.*")}) + 1
     assert "PASS=1 FAIL=0" in output
 
 

@@ -11,7 +11,7 @@ from hwgp.errors import InputError
 from hwgp.files import Document, Format, PathLike, read_text
 
 FILE_NAME = "circuit.json"
-_FORMAT = Format("circuit", 2)
+FORMAT = Format("circuit", 2)
 
 
 def load_circuit(path: PathLike) -> Circuit:
@@ -26,12 +26,12 @@ def load_circuit(path: PathLike) -> Circuit:
             )
         path /= FILE_NAME
     if read_text(path).lstrip().startswith("{"):
-        return _FORMAT.read(path, decode)
+        return FORMAT.read(path, decode)
     return read_vector(path)
 
 
 def save_circuit(circuit: Circuit, path: PathLike) -> None:
-    _FORMAT.write(Path(path), encode(circuit))
+    FORMAT.write(Path(path), encode(circuit))
 
 
 def encode(circuit: Circuit) -> Document:

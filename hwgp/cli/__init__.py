@@ -15,6 +15,8 @@ from hwgp.cli.check import check
 from hwgp.cli.evolve import evolve
 from hwgp.cli.explain import explain
 from hwgp.cli.export import export
+from hwgp.cli.library import library
+from hwgp.cli.make import make
 from hwgp.cli.report import report
 from hwgp.cli.signals import interrupt_on_signals
 from hwgp.cli.simulate import simulate
@@ -23,7 +25,7 @@ from hwgp.cli.status import Status
 
 @click.group(
     "hwgp",
-    commands=[evolve, check, simulate, explain, export, report, build, accelerator],
+    commands=[evolve, check, simulate, explain, export, report, make, library, build, accelerator],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog="Exit status: 0 the spec is met, 1 it is not, 2 bad input, 130 interrupted.",
 )

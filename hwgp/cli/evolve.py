@@ -33,6 +33,7 @@ from hwgp.words import count
 @click.option("--islands", type=int, metavar="N", help="Searches side by side. [cores, 2 or more]")
 @click.option("--jobs", type=int, metavar="N", help="Threads; never changes the result. [cores]")
 @click.option("--accelerator", metavar="PORT|sim", help="Evolve a vector on an FPGA board.")
+@options.scheduler
 @options.reading
 @options.as_json
 def evolve(
@@ -62,6 +63,8 @@ def evolve(
         if stop.result is not None:
             _print(stop.result, as_json)
         command = ["hwgp", "evolve", f"{stop.folder}/{SPEC}", "-o", str(stop.folder), "--resume"]
+        for option in ("accelerator", "scheduler"):
+            command += [f"--{option}", search[option]] * (search[option] is not None)
         click.echo(f"Interrupted. To go on:\n  {shlex.join(command)}", err=True)
         return Status.INTERRUPTED
     _print(result, as_json)

@@ -61,6 +61,7 @@ def timing(command: F) -> F:
 
 
 board = click.option("--board", required=True, type=click.Choice(list(BOARDS), False))
+scheduler = click.option("--scheduler", metavar="ADDRESS", help="Search on a Dask cluster.")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 
 

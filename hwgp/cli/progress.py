@@ -2,13 +2,18 @@
 
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from typing import TYPE_CHECKING
 
 import click
 
 from hwgp.search.result import Progress
 from hwgp.words import count
 
+if TYPE_CHECKING:
+    from hwgp.system.planner import PartProgress
+
+_MOST_LINES = 12
 _COMPILING = "Compiling the search for this machine. This takes about 15 s, and happens only once."
 _SECONDS_BETWEEN_LINES = 1.0
 
@@ -27,6 +32,32 @@ def display() -> Iterator[Callable[[Progress], None]]:
             if progress.phase == "compiling":
                 console.print(_COMPILING)
             status.update(_line(progress))
+
+        yield show
+
+
+@contextmanager
+def part_display() -> Iterator[Callable[["PartProgress"], None]]:
+    """A line as each part begins and ends. A terminal shows those under way in place instead."""
+    active: dict[str, str] = {}
+    with ExitStack() as stack:
+        status = None
+        if sys.stderr.isatty():
+            from rich.console import Console
+            from rich.text import Text
+
+            status = stack.enter_context(Console(stderr=True).status("Planning"))
+
+        def show(part: "PartProgress") -> None:
+            size = "no circuit yet" if part.luts is None else count(part.luts, "LUT")
+            line = f"{part.name}: {size} after {part.seconds:.1f} s"
+            if not status and (part.name not in active or part.done):
+                click.echo(line if part.done else f"{part.name}: evolving", err=True)
+            active[part.name] = line
+            if part.done:
+                del active[part.name]
+            if status:
+                status.update(Text("\n".join(list(active.values())[:_MOST_LINES]) or "Working"))
 
         yield show
 

@@ -7,6 +7,9 @@ import hwgp
 from hwgp.cli import options
 from hwgp.cli.status import Status
 from hwgp.files import write_text
+from hwgp.words import count, describe
+
+_MOST_UNLISTED = 256
 
 
 @click.command()
@@ -29,10 +32,17 @@ def simulate(
     closest circuit is shown.
     """
     from hwgp.search.folder import best_circuit
+    from hwgp.system.unlisted import unlisted_inputs
 
     pair = best_circuit(circuit), options.load_spec(spec, timing)
     if vcd:
         options.require_no_source(vcd, circuit, spec)
         write_text(vcd, hwgp.waveform(*pair, case=case, **timing))
     click.echo(hwgp.step_view(*pair, case=case, **timing), nl=False)
+    for part, met in unlisted_inputs(circuit, pair[1], **timing).items():
+        click.echo(f"\n{part} met {count(len(met), 'input')} that its table does not list:")
+        for inputs, cycles in met[:_MOST_UNLISTED]:
+            click.echo(f"  {describe(inputs)}  ({count(cycles, 'time')})")
+        if len(met) > _MOST_UNLISTED:
+            click.echo(f"  and {len(met) - _MOST_UNLISTED:,} rarer ones.")
     return Status.MET if hwgp.check(*pair, **timing).met else Status.NOT_MET

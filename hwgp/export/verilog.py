@@ -1,6 +1,6 @@
 """Verilog-2005 that people can read: the equations, a line for each LUT."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeAlias
 
 from hwgp.circuit.circuit import FIRST_INPUT, Circuit, Lut
@@ -15,22 +15,32 @@ Cell: TypeAlias = Callable[[str, Lut, int, Sequence[str]], str]
 
 
 def to_verilog(circuit: Circuit, cell: Cell | None = None) -> str:
-    pins = pin_names(circuit)
-    ports = {name: escaped(pin) for name, pin in pins.items()}
+    ports = {name: escaped(pin) for name, pin in pin_names(circuit).items()}
     naming = Naming(circuit, ports, constants=("1'b0", "1'b1"), read_buses=False)
+    statements = _statements(circuit, naming, ports, cell)
+    return module_text(
+        circuit, statements, _waivers(circuit), state_codes(circuit, naming.registers)
+    )
+
+
+def module_text(
+    circuit: Circuit, statements: Iterable[str], waivers: Iterable[str], notes: Iterable[str] = ()
+) -> str:
+    """A module with the circuit's name and pins."""
+    pins = pin_names(circuit)
     sides = {pin: ("input ", Port(pin)) for pin in circuit.clock_pins}
     sides |= {port.name: ("input ", port) for port in circuit.inputs}
     sides |= {port.name: ("output", port) for port in circuit.outputs}
-    declarations = [_declaration(*sides[name], pin) for name, pin in ports.items()]
+    declarations = [_declaration(*sides[name], escaped(pin)) for name, pin in pins.items()]
     lines = [
         f"// Made by hwgp: {summary(circuit)}.",
         *(f"// {sentence}" for sentence in renamings(pins)),
-        *(f"// {line}" for line in state_codes(circuit, naming.registers)),
-        *(f"// verilator lint_off {warning}" for warning in _waivers(circuit)),
+        *(f"// {line}" for line in notes),
+        *(f"// verilator lint_off {warning}" for warning in waivers),
         f"module {escaped(module_name(circuit))} (",
         ",\n".join(declarations),
         ");",
-        *(f"  {statement}" for statement in _statements(circuit, naming, ports, cell)),
+        *(f"  {statement}" for statement in statements),
         "endmodule",
     ]
     return "\n".join(lines) + "\n"

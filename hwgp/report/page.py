@@ -6,20 +6,21 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from jinja2 import Environment, StrictUndefined
+from jinja2 import Environment
 
 from hwgp.circuit.circuit import Circuit
 from hwgp.circuit.file import load_circuit
+from hwgp.circuit.timing import Timing
 from hwgp.circuit.vector import is_vector
 from hwgp.errors import InputError
 from hwgp.export import schematic
 from hwgp.export.equations import explain
 from hwgp.export.names import summary
-from hwgp.files import PathLike, write_text
+from hwgp.files import Document, PathLike, write_text
 from hwgp.report import diagrams, plots
 from hwgp.search import checkpoint
-from hwgp.search.folder import CHECKPOINT, SPEC, START, best_circuit
-from hwgp.search.state import State
+from hwgp.search.folder import CHECKPOINT, RESULT, SPEC, START, SYSTEM_RESULT, best_circuit
+from hwgp.search.state import MIXED, State
 from hwgp.spec.file import read_stored
 from hwgp.spec.kinds import Spec
 from hwgp.spec.planes import unpack
@@ -35,50 +36,70 @@ _VECTOR_CASES, _MOST_SQUARES = 4, 20_000
 
 
 def write_report(run: PathLike) -> Path:
-    """Write the page about a run folder into it, and return its path."""
+    """Write the page about a run's or a system's folder into it, and return its path."""
     folder = Path(run)
-    if not (folder / CHECKPOINT).is_file():
+    if (folder / CHECKPOINT).is_file():
+        facts = _of_run(folder)
+    elif (folder / RESULT).is_file():
+        facts = _of_system(folder)
+    else:
         raise InputError("this is not a run folder: it has no checkpoint.", folder)
+    template = resources.files(__package__).joinpath("page.html").read_text("utf-8")
+    page = Environment(autoescape=True).from_string(template).render(facts)
+    write_text(folder / "report.html", page)
+    return folder / "report.html"
+
+
+def _of_run(folder: Path) -> Document:
     state, _ = checkpoint.load(folder / CHECKPOINT)
     if not state.front:
         raise InputError("this run has no circuit yet. Go on with evolve --resume.", folder)
     spec, circuit, settings = read_stored(folder / SPEC), best_circuit(folder), state.settings
-    timing = vars(settings.timing) if settings.timing else {}
-    verdict = check(circuit, spec, **timing)
+    facts = _of_circuit(circuit) | _checked(circuit, spec, settings.timing)
+    if not settings.allows(circuit):
+        facts["outcome"] = "Not met"
+        facts["verdict"].append("It is deeper, or has more cells, than the run allows.")
+    facts["verdict"] += held_back_lines(state.held_back) if state.held_back else ()
     unit = "Cells" if settings.cellular else f"LUT{settings.lut_size}s"
     front = sorted(map(load_circuit, folder.glob("front/depth-*.json")), key=lambda c: c.depth)
-    template = resources.files(__package__).joinpath("page.html").read_text("utf-8")
-    page = (
-        Environment(autoescape=True, undefined=StrictUndefined)
-        .from_string(template)
-        .render(
-            name=circuit.name,
-            spec=spec_line(spec),
-            size=summary(circuit),
-            outcome="Not proved"
-            if verdict.undecided
-            else "Met"
-            if verdict.met and settings.allows(circuit)
-            else "Not met",
-            evidence=verdict.evidence if verdict.met else None,
-            verdict=[
-                *verdict_lines(verdict),
-                *["It is deeper, or has more cells, than the run allows."]
-                * (not settings.allows(circuit)),
-                *(held_back_lines(state.held_back) if state.held_back else ()),
-            ],
-            state=state,
-            misses=state.history[0].misses and plots.progress(state, "misses", "Points short"),
-            progress=not state.history[-1].misses and plots.progress(state, "luts", unit),
-            trade_off=not settings.cellular and plots.trade_off(front or [circuit], circuit, unit),
-            schematic=schematic.for_notebook(circuit),
-            equations=explain(circuit),
-            command=_command(spec, state),
-            **_diagrams(circuit, spec, timing),
-        )
-    )
-    write_text(folder / "report.html", page)
-    return folder / "report.html"
+    return facts | {
+        "state": state,
+        "misses": state.history[0].misses and plots.progress(state, "misses", "Points short"),
+        "progress": not state.history[-1].misses and plots.progress(state, "luts", unit),
+        "trade_off": not settings.cellular and plots.trade_off(front or [circuit], circuit, unit),
+        "command": state.accelerator != MIXED and _command(spec, state),
+    }
+
+
+def _of_system(folder: Path) -> Document:
+    parts = SYSTEM_RESULT.read(folder / RESULT, lambda document: document["parts"])
+    circuit = load_circuit(folder)
+    facts = _of_circuit(circuit) | {"parts": parts}
+    if (folder / SPEC).exists():
+        return facts | _checked(circuit, read_stored(folder / SPEC), None)
+    note = "The whole has no spec. Each part was checked against its own when this was made."
+    return facts | {"outcome": "Assembled", "verdict": [note]}
+
+
+def _of_circuit(circuit: Circuit) -> Document:
+    return {
+        "name": circuit.name,
+        "size": summary(circuit),
+        "schematic": schematic.for_notebook(circuit),
+        "equations": explain(circuit),
+    }
+
+
+def _checked(circuit: Circuit, spec: Spec, timing: Timing | None) -> Document:
+    options = vars(timing) if timing else {}
+    verdict = check(circuit, spec, **options)
+    return {
+        "spec": spec_line(spec),
+        "outcome": "Not proved" if verdict.undecided else "Met" if verdict.met else "Not met",
+        "evidence": verdict.met and verdict.evidence,
+        "verdict": list(verdict_lines(verdict)),
+        **_diagrams(circuit, spec, options),
+    }
 
 
 def _diagrams(circuit: Circuit, spec: Spec, timing: dict[str, Any]) -> dict[str, str | None]:

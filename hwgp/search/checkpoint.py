@@ -23,7 +23,7 @@ from hwgp.search.state import Census, Event, Improvement, Moment, State
 from hwgp.spec.scheme import Scheme
 from hwgp.verify.verdict import HeldBack, Holdout
 
-_FORMAT = Format("checkpoint", 2)
+FORMAT = Format("checkpoint", 2)
 _RECORDS = {
     kind.__name__: kind
     for kind in (
@@ -34,16 +34,20 @@ _RECORDS = {
 
 
 def save(state: State, fingerprint: str, path: Path) -> None:
+    FORMAT.write(path, encode(state, fingerprint))
+
+
+def encode(state: State, fingerprint: str) -> Document:
     body = {"spec": fingerprint, **_encode(state)["State"]}
-    _FORMAT.write(path, body | {"checksum": digest(body)})
+    return body | {"checksum": digest(body)}
 
 
 def load(path: Path) -> tuple[State, str]:
     """The state, and the fingerprint of its spec."""
-    return _FORMAT.read(path, _checked)
+    return FORMAT.read(path, decode)
 
 
-def _checked(document: Document) -> tuple[State, str]:
+def decode(document: Document) -> tuple[State, str]:
     body = {k: v for k, v in document.items() if k not in ("format", "version", "checksum")}
     # Kernels trust their genomes, so damage must be caught before they see one.
     if document["checksum"] != digest(body):

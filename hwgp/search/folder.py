@@ -3,7 +3,6 @@
 import csv
 import io
 from contextlib import suppress
-from itertools import count
 from pathlib import Path
 from types import TracebackType
 from typing import Self
@@ -18,7 +17,7 @@ from hwgp.errors import InputError
 from hwgp.export.equations import explain
 from hwgp.export.verilog import to_verilog
 from hwgp.export.verilog_names import file_stem, portable
-from hwgp.files import Format, write_text
+from hwgp.files import Format, unused_path, write_text
 from hwgp.search import checkpoint
 from hwgp.search.result import Result
 from hwgp.search.state import Event, Improvement, State
@@ -27,17 +26,12 @@ from hwgp.spec import file as spec_file
 from hwgp.spec.kinds import Spec
 
 SPEC, START, CHECKPOINT, LOCK = "spec.json", "start.json", "checkpoint.json", ".lock"
-_RESULT = Format("result", 1)
+RESULT = "result.json"
+_RESULT, SYSTEM_RESULT = Format("result", 1), Format("system", 1)
 
 
 def default_folder(spec: Spec) -> Path:
-    return _unused(Path("runs"), portable(spec.name))
-
-
-def _unused(parent: Path, name: str) -> Path:
-    """`name`, or the first of `name-2`, `name-3` and so on that is free."""
-    paths = (parent / (name if number == 1 else f"{name}-{number}") for number in count(1))
-    return next(path for path in paths if not path.exists())
+    return unused_path(Path("runs"), portable(spec.name))
 
 
 def best_circuit(path: Path) -> Circuit:
@@ -122,7 +116,7 @@ class RunFolder:
             for name, text in _exports(load_circuit(self.path)).items():
                 path = self.path / name
                 if path.exists() and path.read_bytes() != text.encode():
-                    path.rename(_unused(self.path, f"{name}.edited"))
+                    path.rename(unused_path(self.path, f"{name}.edited"))
 
     def publish(self, result: Result) -> None:
         """A circuit that misses the spec stays in the checkpoint, so none takes it for good."""
@@ -144,7 +138,7 @@ class RunFolder:
             for beaten in set(self.path.glob("front/depth-*.json")) - front.keys():
                 beaten.unlink()
         write_text(self.path / "history.csv", _history(result))
-        _RESULT.write(self.path / "result.json", result.summary())
+        _RESULT.write(self.path / RESULT, result.summary())
 
 
 def _exports(circuit: Circuit) -> dict[str, str]:

@@ -9,19 +9,27 @@ from collections.abc import Generator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
-from functools import partial
 from queue import SimpleQueue
 from random import Random
 from statistics import fmean
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
-from hwgp.search.front import merge
+from hwgp.search.front import Front, merge
 from hwgp.search.job import Job, Method, Outcome
 from hwgp.search.state import Census, Event, Improvement, State
 
 # Work for each island. The first epochs are short, for a quick first result.
 _FIRST_WORK, _FULL_WORK, _RAMP_EPOCHS = 2_000_000, 25_000_000, 8
 _MOST_EVENTS, _CENSUSES = 5000, 128  # At least so many censuses are kept, evenly spaced.
+
+
+class Leg(NamedTuple):
+    """One island's epoch."""
+
+    island: object
+    front: Front
+    random: Random
+    work: int
 
 
 class Crew(Protocol):
@@ -44,13 +52,12 @@ class Threads:
         self._pool = ThreadPoolExecutor(len(self._spaces), "island")
 
     def advance(self, state: State) -> list[Outcome]:
-        return list(self._pool.map(partial(self._advance, state), range(len(state.islands))))
+        return list(self._pool.map(self._advance, legs(state)))
 
-    def _advance(self, state: State, index: int) -> Outcome:
-        space, work = self._idle.get(), _work(state.epochs)
+    def _advance(self, leg: Leg) -> Outcome:
+        space = self._idle.get()
         try:
-            island, random = state.islands[index], dice(state, index)
-            return self._method.advance(island, state.front, space, random, work)
+            return self._method.advance(leg.island, leg.front, space, leg.random, leg.work)
         finally:
             self._idle.put(space)
 
@@ -68,6 +75,11 @@ def run_epochs(method: Method, state: State, crew: Crew) -> Generator[State, Non
             outcomes = crew.advance(state)
             state = _after_epoch(method, state, outcomes, time.perf_counter() - origin)
             yield state
+
+
+def legs(state: State) -> list[Leg]:
+    work, islands = _work(state.epochs), enumerate(state.islands)
+    return [Leg(island, state.front, dice(state, index), work) for index, island in islands]
 
 
 def dice(state: State, island: int) -> Random:

@@ -35,6 +35,8 @@ class Settings:
     cells: int | None = None
     scheme: Scheme | None = None
     recover: bool = False
+    isolated: bool = False
+    """Whether a table's output may have no path from an input that it can do without."""
 
     def __post_init__(self) -> None:
         require_whole("seed", self.seed, 0)

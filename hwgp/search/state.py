@@ -12,6 +12,8 @@ from hwgp.search.settings import Limits, Settings
 from hwgp.spec.scheme import Scheme
 from hwgp.verify.verdict import HeldBack
 
+MIXED = "mixed"
+
 # Without --time or --epochs: the epochs, over all islands, to wait for a better circuit.
 _PATIENCE_PER_LUT, _LEAST_PATIENCE, _MOST_PATIENCE = 4, 24, 500
 _PATIENCE_WHILE_WRONG = 4000
@@ -72,7 +74,7 @@ class State:
     held_back: HeldBack | None = None
     censuses: tuple[Census, ...] = ()
     accelerator: str | None = None
-    """The board that last helped."""
+    """The board that it ran on, or `MIXED` if that changed."""
 
     @property
     def best(self) -> Individual:

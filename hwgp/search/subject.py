@@ -12,6 +12,7 @@ from hwgp.search.sequential.core import Core, core_of_design
 from hwgp.search.sequential.machine_core import MachineCore
 from hwgp.search.sequential.replay import core_of_traces
 from hwgp.search.settings import Settings
+from hwgp.spec.independence import isolated
 from hwgp.spec.kinds import Cases, Spec, simplest
 from hwgp.spec.machine import Machine
 from hwgp.spec.reference import Reference
@@ -63,7 +64,9 @@ def _of_cases(cases: Cases, spec: Spec, settings: Settings) -> Subject:
             from hwgp.search.guided.method import Guided
             from hwgp.search.guided.problem import Problem
 
-            return Guided(Problem(cases, settings), settings.cellular)
+            guarded = settings.isolated and not settings.cellular
+            table, barred = isolated(cases) if guarded else (cases, ())
+            return Guided(Problem(table, settings, barred), settings.cellular)
         from hwgp.search.genetic.method import Genetic
 
         return Genetic(cases, settings)

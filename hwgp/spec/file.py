@@ -16,14 +16,18 @@ from hwgp.spec.scheme import Scheme
 from hwgp.spec.table import MAX_ENUMERATED_INPUTS, Frame, Table, enumeration
 from hwgp.spec.traces import Traces
 
-_FORMAT = Format("spec", 2)
+FORMAT = Format("spec", 2)
 
 
 def read_stored(path: Path) -> Spec:
-    return _FORMAT.read(path, _decode)
+    return FORMAT.read(path, decode)
 
 
 def store(spec: Spec, path: Path) -> None:
+    FORMAT.write(path, encode(spec))
+
+
+def encode(spec: Spec) -> Document:
     document = {"name": spec.name, **_behaviour(spec)}
     if isinstance(spec, Table):
         document["timing"] = spec.timing and asdict(spec.timing)
@@ -31,7 +35,7 @@ def store(spec: Spec, path: Path) -> None:
         document["structure"] = _stored(spec.structure)
     elif isinstance(spec, Reference):
         document["mapping"] = _stored(spec.mapping)
-    _FORMAT.write(path, document)
+    return FORMAT.stamped(document)
 
 
 def fingerprint(spec: Spec) -> str:
@@ -87,7 +91,7 @@ def _behaviour(spec: Spec) -> Document:
     }
 
 
-def _decode(document: Document) -> Spec:
+def decode(document: Document) -> Spec:
     if document["kind"] == "reference":
         circuit = circuit_file.decode(document["circuit"])
         return Reference(circuit, _circuit(document["free"]), _circuit(document["mapping"]))

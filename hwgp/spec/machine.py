@@ -7,6 +7,7 @@ from typing import NamedTuple
 from hwgp.circuit.ports import Port, by_port, require_name, width
 from hwgp.circuit.reference import counter_bit
 from hwgp.errors import InputError
+from hwgp.spec.independence import either_way
 from hwgp.spec.table import require_ports, require_state_bits, significance, union
 
 MAX_STATES = 4096
@@ -91,16 +92,12 @@ class Machine:
         for bit, place in enumerate(significance(self.inputs)):
             high, distance = counter_bit(place, self.letters), 1 << place
             spread = [
-                (_either(ones, high, distance), _either(zeros, high, distance))
+                (either_way(ones, high, distance), either_way(zeros, high, distance))
                 for ones, zeros in sides
             ]
             if not any(ones & zeros for ones, zeros in spread):
                 spared, sides = spared | 1 << bit, spread
         return spared, sides
-
-
-def _either(plane: int, high: int, distance: int) -> int:
-    return plane | (plane & high) >> distance | (plane & ~high) << distance
 
 
 def require_states(inputs: int, states: int) -> None:

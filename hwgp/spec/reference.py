@@ -40,7 +40,7 @@ class Reference:
         return self.circuit.outputs
 
     def mapped(self, lut_size: int) -> "Reference":
-        return replace(self, mapping=self.mapper(lut_size)) if self.mapper else self
+        return replace(self, mapping=self.mapper(lut_size), mapper=None) if self.mapper else self
 
     @cached_property
     def table(self) -> Table:

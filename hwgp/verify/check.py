@@ -45,6 +45,8 @@ def check(
     circuits, source = (
         ([circuit], None) if isinstance(circuit, Circuit) else read_circuits(Path(circuit), top)
     )
+    if port is not None and source:
+        raise InputError("--port needs the circuit that was built, such as a run folder.")
     verdicts = [_by_reference(one, spec, settle, hold, reset_each_case) for one in circuits]
     verdict = min(verdicts, key=lambda verdict: verdict.met)
     if simulator == "reference":

@@ -4,7 +4,7 @@ import time
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from hwgp.errors import BoardError
+from hwgp.errors import OutageError
 from hwgp.hardware.accelerator import registers
 from hwgp.hardware.accelerator.cases import Task
 from hwgp.hardware.accelerator.gateware import Gateware
@@ -111,7 +111,7 @@ class Accelerator:
                     time.monotonic() + _SECONDS_OF_GRACE + _SLOWEST * seconds_each,
                 )
             elif time.monotonic() > deadline:
-                raise BoardError(
+                raise OutageError(
                     f"the accelerator on {self._link.name} is stuck. Program it again."
                 )
 

@@ -41,8 +41,11 @@ class Lane(wiring.Component):
         m, parent = Module(), Signal()
         self._breed(m, parent)
         misses = self._count(m, self._compute(m))
-        no_worse = Signal()
-        m.d.sync += no_worse.eq(misses <= self.cost)
+        # In halves, since a whole carry chain would be an iCE40's slowest path.
+        half, less, equal, low, no_worse = COST_BITS // 2, Signal(), Signal(), Signal(), Signal()
+        m.d.sync += less.eq(misses[half:] < self.cost[half:])
+        m.d.sync += equal.eq(misses[half:] == self.cost[half:])
+        m.d.sync += [low.eq(misses[:half] <= self.cost[:half]), no_worse.eq(less | equal & low)]
         with m.If(self.judge):
             m.d.sync += misses.eq(0)
             with m.If(no_worse | self.founding):

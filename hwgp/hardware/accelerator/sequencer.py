@@ -15,7 +15,7 @@ from amaranth.lib.wiring import In, Out
 from hwgp.hardware.accelerator.registers import LEAST_LOADS, SETUP_LAYOUT
 
 STAGES = 7
-_DRAIN, _REST = 9, 4  # Clocks until the last miss is compared, and until a perfect lane says so.
+_DRAIN, _REST = 10, 4  # Clocks until the last miss is compared, and until a perfect lane says so.
 
 
 class Operation(enum.Enum, shape=3):
@@ -68,7 +68,7 @@ class Sequencer(wiring.Component):
         m, setup, step = Module(), self.setup, self.step
         cell, word, base = Signal(7), Signal.like(self.word), Signal.like(self.word)
         cycle, block, left = Signal(16), Signal(16), Signal(signed(10))
-        goal, last = Signal.like(self.done), left[-1]
+        goal, stopped, last = Signal.like(self.done), Signal(), left[-1]
 
         def settled(value: Value) -> Signal:
             """A clock late, and off the critical path. Nothing asks for it that soon."""
@@ -85,7 +85,10 @@ class Sequencer(wiring.Component):
         first_output = settled(setup.cells - setup.outputs)
         comparing, final = settled(cycle > setup.settle), settled(cycle == setup.cycles)
         clearing, first_block = settled(cycle == 0), settled(block == 1)
-        last_block, finished = settled(block == setup.blocks), settled(self.done >= goal)
+        last_block, finished = (
+            settled(block == setup.blocks),
+            settled((self.done == goal) | stopped),
+        )
         breeding = settled(clearing & first_block & ~self.founding)
 
         def begin(phase: str, first: Value | int, count: Value | int) -> None:
@@ -139,8 +142,8 @@ class Sequencer(wiring.Component):
 
         with m.If(self.judge):
             m.d.sync += [self.done.eq(self.done + 1), self.founding.eq(0)]
-        with m.If(self.start):  # While it is busy, only the goal changes, so 0 stops it.
-            m.d.sync += goal.eq(self.generations)
+        with m.If(self.start):  # While it is busy, that stops it.
+            m.d.sync += [goal.eq(self.generations), stopped.eq(self.busy)]
             with m.If(~self.busy):
                 m.d.sync += [
                     self.busy.eq(self.generations != 0),

@@ -8,7 +8,7 @@ from hwgp.hardware.link.simulated import standalone
 from hwgp.tools import work_folder, yosys
 
 _HEADER = """\
-// Made by hwgp: the accelerator, with {0.lanes} lanes and {0.words} words for cases.
+// Made by hwgp: the accelerator, with lanes = {0.lanes}, and {0.words} words for cases.
 // clk must run at {0.hertz} Hz. rx and tx are a UART at {1} baud. There is no reset: the
 // registers need their initial values. Nothing uses a word that is read as it is written.
 """

@@ -37,10 +37,10 @@ BOARDS = {
         "icebreaker:ICEBreakerPlatform", "ice40", ("iceprog",), 2, 1 << 14, 51, "break_off_pmod"
     ),
     "ulx3s-25f": Board(
-        "ulx3s:ULX3S_25F_Platform", "ecp5", _LOADER, 7, 1024, 75, shared=_ESP32_AND_ADC
+        "ulx3s:ULX3S_25F_Platform", "ecp5", _LOADER, 7, 1024, 100, shared=_ESP32_AND_ADC
     ),
     "ulx3s-85f": Board(
-        "ulx3s:ULX3S_85F_Platform", "ecp5", _LOADER, 28, 2048, 75, shared=_ESP32_AND_ADC
+        "ulx3s:ULX3S_85F_Platform", "ecp5", _LOADER, 28, 2048, 80, shared=_ESP32_AND_ADC
     ),
 }
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from hwgp.circuit.circuit import Circuit
 from hwgp.circuit.file import load_circuit
-from hwgp.errors import BoardError, InputError
+from hwgp.errors import InputError, OutageError
 from hwgp.files import Document, PathLike, write_bytes
 from hwgp.hardware.accelerator.gateware import Gateware
 from hwgp.hardware.accelerator.registers import Limits
@@ -45,7 +45,7 @@ class Build:
         try:
             run(command, self.bitstream.parent)
         except ToolError as error:
-            raise BoardError(
+            raise OutageError(
                 f"{command[0]} failed: {error} Check that the board is plugged in, and that you "
                 "may use its USB device (on Linux, by a udev rule)."
             ) from None
@@ -95,7 +95,9 @@ def build(
         advice = f"Pass --rate {slower:.0f}, or evolve" if period < MOST_SETTLING else "Evolve"
         raise _missed(whole, needed, f"{advice} a shallower circuit with --max-depth.", path)
     write_bytes(path, bitstream)
-    return Build(board, path, hertz, whole, own._replace(registers=len(loaded.registers)), placed)
+    megahertz = own.megahertz if loaded.luts or loaded.registers else None
+    own = Usage(own.luts, len(loaded.registers), megahertz)
+    return Build(board, path, hertz, whole, own, placed)
 
 
 def build_accelerator(board: str, out: PathLike, lanes: int | None = None) -> Build:

@@ -49,7 +49,7 @@ def on_pins(
             inverted = bit is core.reset and not place.role and not circuit.domain.active_high
             level = Signal()
             m.submodules += FFSynchronizer(buffer(place, "i").i ^ inverted, level)
-            with m.If(core.enable):
+            with m.If(core.enable | (bit is core.reset and not circuit.domain.synchronous)):
                 m.d.sync += bit.eq(level)
     return m
 

@@ -15,7 +15,7 @@ from hwgp.circuit import file as circuit_file
 from hwgp.circuit.circuit import Circuit
 from hwgp.circuit.ports import packed, unpacked, width
 from hwgp.circuit.registers import reset_levels
-from hwgp.errors import BoardError
+from hwgp.errors import OutageError
 from hwgp.files import digest
 from hwgp.hardware.board.core import Core
 from hwgp.hardware.board.families import Family
@@ -88,7 +88,7 @@ def run_on(
         spans.append(range(first, len(beats)))
     with closing(Link(open_port(port), port, Kind.CIRCUIT)) as link:
         if link.details != _fingerprint(circuit):
-            raise BoardError(f"the board on {port} holds another circuit. {advice(Kind.CIRCUIT)}")
+            raise OutageError(f"the board on {port} holds another circuit. {advice(Kind.CIRCUIT)}")
         outputs = link.retried(lambda: _play(link, beats, _words_in_beat(circuit)))
     return [[unpacked(circuit.outputs, outputs[beat]) for beat in span] for span in spans]
 

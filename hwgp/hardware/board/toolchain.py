@@ -23,6 +23,7 @@ _AFTER_READ = (
     # No design reads a word as it writes it, and a bypass for that would cost more than the RAM.
     "setparam -set COLLISION_X_MASK 1'b1 t:$memrd_v2"
 )
+_ULTRAPLUS = "-device u -dffe_min_ce_use 12"  # Its own delays; and its clock enables are slow.
 
 
 class Usage(NamedTuple):
@@ -43,6 +44,7 @@ class Plan:
         self._files: dict[str, str] = platform.prepare(
             top(platform),
             emit_src=False,
+            synth_opts=_ULTRAPLUS * platform.device.startswith("iCE40UP"),
             script_after_read=_AFTER_READ,
             script_after_synth="tee -q -o cells.json stat -json",
             nextpnr_opts=f"--report report.json --timing-allow-fail --seed {seed}",

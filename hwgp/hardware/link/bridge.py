@@ -43,12 +43,18 @@ class Bridge(wiring.Component):
         store, load = buffer.write_port(), buffer.read_port()
         place, word, header = Signal(range(2 * BUFFER_BYTES)), self.bus.w_data, Signal(HEADER)
         step, has_header, intact, answer = Signal(3), Signal(), Signal(), Signal(32)
+        served, begun, complete = Signal.like(header.count), Signal(), Signal()
+        m.d.sync += [begun.eq(place != 0), complete.eq(served == header.count)]
         identity = Const(int.from_bytes(self._identity, "little"), 8 * len(self._identity))
         own = identity.word_select(header.address[:3], 32)
         m.d.comb += [store.addr.eq(place), load.addr.eq(place), store.data.eq(request.body.payload)]
         m.d.comb += self.bus.address.eq(header.address)
-        m.d.sync += answer.eq(Mux(header.address < protocol.DEVICE, own, self.bus.r_data))
-        m.d.sync += self.bus.write.eq(0)
+        shifting, listening = Signal(), Signal()  # Wide enables come straight from registers.
+        with m.If(listening):
+            m.d.sync += answer.eq(Mux(header.address < protocol.DEVICE, own, self.bus.r_data))
+        with m.If(shifting):
+            m.d.sync += word.eq(Cat(word[8:], load.data))
+        m.d.sync += [self.bus.write.eq(0), shifting.eq(0), listening.eq(0)]
 
         with m.FSM():
             with m.State("receive"):
@@ -56,7 +62,7 @@ class Bridge(wiring.Component):
                     m.d.comb += store.en.eq(1)
                     m.d.sync += place.eq(place + 1)
                 m.d.sync += [intact.eq(request.intact & ~place[-1]), has_header.eq(0)]
-                with m.If(request.end & (place != 0)):
+                with m.If(request.end & begun):
                     m.next = "status"
             with m.State("status"):
                 m.d.comb += reply.payload.octet.eq(Mux(intact, Status.DONE, Status.DAMAGED))
@@ -67,41 +73,43 @@ class Bridge(wiring.Component):
                 with m.Elif(reply.ready):
                     m.next = "end"
             with m.State("fetch"):  # Two clocks for each octet.
-                m.d.sync += step.eq(step + 1)
-                with m.If(step[0]):
-                    m.d.sync += [word.eq(Cat(word[8:], load.data)), place.eq(place + 1)]
+                m.d.sync += [step.eq(step + 1), shifting.eq(~step[0])]
+                with m.If(shifting):
+                    m.d.sync += place.eq(place + 1)
                 with m.If(step.all() & has_header):
                     m.d.sync += self.bus.write.eq(1)
                     m.next = "wait"
                 with m.Elif(step.all()):
                     m.next = "header"
             with m.State("header"):
-                m.d.sync += [header.eq(word), has_header.eq(1)]
+                m.d.sync += [header.eq(word), has_header.eq(1), served.eq(0)]
+                m.next = "compare"
+            with m.State("compare"):
                 m.next = "word"
             with m.State("word"):
-                with m.If(header.count == 0):
+                with m.If(complete):
                     m.next = "end"
                 with m.Elif(header.write):
                     m.next = "fetch"
                 with m.Else():
                     m.next = "wait"
             with m.State("wait"):
-                m.d.sync += step.eq(step + 1)
+                m.d.sync += [step.eq(step + 1), listening.eq(~step.all())]
                 with m.If(step.all()):
-                    m.d.sync += word.eq(answer)
                     m.next = "send"
             with m.State("send"):
-                m.d.comb += [reply.payload.octet.eq(word), reply.valid.eq(header.read)]
+                m.d.comb += reply.payload.octet.eq(answer.word_select(step[1:], 8))
+                m.d.comb += reply.valid.eq(header.read)
                 with m.If(reply.ready):
-                    m.d.sync += [word.eq(word[8:]), step.eq(step + 2)]
+                    m.d.sync += step.eq(step + 2)
                     with m.If(step[1:].all()):
                         m.next = "advance"
             with m.State("advance"):
                 m.d.sync += [
                     header.address.eq(header.address + 1),
-                    header.count.eq(header.count - 1),
+                    served.eq(served + 1),
                 ]
-                m.next = "word"
+                m.next = "compare"
             with m.State("end"):
                 m.d.comb += [reply.payload.end.eq(1), reply.valid.eq(1)]
                 m.d.sync += place.eq(0)

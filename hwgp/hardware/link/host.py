@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Protocol, TypeVar, cast
 
-from hwgp.errors import BoardError, InputError
+from hwgp.errors import InputError, OutageError
 from hwgp.hardware.link import protocol
 from hwgp.hardware.link.protocol import END, HEADER, MOST_WORDS, Kind, Status
 from hwgp.tools import from_extra
@@ -14,7 +14,7 @@ from hwgp.tools import from_extra
 T = TypeVar("T")
 
 _SECONDS_TO_ANSWER = 1.0
-_TRIES = 3
+_TRIES, _MOST_STALE = 3, 3
 _BUILD = {
     Kind.CIRCUIT: "hwgp build CIRCUIT --board NAME --serial --program",
     Kind.ACCELERATOR: "hwgp accelerator program --board NAME",
@@ -34,7 +34,7 @@ class SerialPort(Protocol):
     def close(self) -> None: ...
 
 
-class DamagedFrameError(BoardError):
+class DamagedFrameError(OutageError):
     """A request or its reply was damaged or lost. The request may have been carried out."""
 
 
@@ -44,7 +44,9 @@ def open_port(name: str) -> SerialPort:
     try:
         port = serial.Serial(name, protocol.BAUD, exclusive=True, **wait)
     except (OSError, ValueError) as error:
-        raise InputError(f"{name} {_why_closed(getattr(error, 'errno', None))}") from None
+        raise InputError(
+            f"{name or 'the port'} {_why_closed(getattr(error, 'errno', None))}"
+        ) from None
     with suppress(AttributeError, NotImplementedError, ValueError):
         port.set_low_latency_mode(True)  # Or an FTDI chip holds each short reply for 16 ms.
     return cast(SerialPort, port)
@@ -105,7 +107,7 @@ class Link:
         return job()
 
     def _identity(self) -> bytes:
-        """End any frame that was cut short, drop stale replies, and read the identity."""
+        """The first try also ends any frame that was cut short."""
         for _ in range(_TRIES):
             with suppress(DamagedFrameError):
                 words = self.read(0, protocol.IDENTITY.size // 4)
@@ -115,16 +117,16 @@ class Link:
     def _greet(self, kind: Kind) -> bytes:
         identity, fix = self._identity(), advice(kind)
         if not identity.startswith(protocol.MAGIC):
-            raise BoardError(f"no hwgp gateware answers on {self.name}. Check the port. {fix}")
+            raise OutageError(f"no hwgp gateware answers on {self.name}. Check the port. {fix}")
         _, version, found, details = protocol.IDENTITY.unpack(identity)
         if version != protocol.VERSION:
-            raise BoardError(
+            raise OutageError(
                 f"the bitstream on {self.name} speaks version {version} of the protocol, and this "
                 f"hwgp version {protocol.VERSION}. {fix}"
             )
         if found != kind:
             other = "a circuit" if found == Kind.CIRCUIT else "the accelerator"
-            raise BoardError(f"the board on {self.name} holds {other}. {fix}")
+            raise OutageError(f"the board on {self.name} holds {other}. {fix}")
         return bytes(details)
 
     def _request(
@@ -140,10 +142,15 @@ class Link:
             self._port.write(protocol.frame(body))
             framed = self._port.read_until(bytes([END]), 2 * layout.size + 5)
         except Exception as error:  # pyserial lets each system's own errors through.
-            raise BoardError(f"the board on {self.name} is gone. Plug it in again.") from error
+            raise OutageError(f"the board on {self.name} is gone. Plug it in again.") from error
         reply = protocol.unframe(framed)
         if reply and len(reply) == layout.size and reply[0] == Status.DONE:
             return list(layout.unpack(reply)[1:])
+        # A split or late frame has further replies, which would pass for those of later requests.
+        with suppress(Exception):
+            for _ in range(_MOST_STALE):
+                if not self._port.read_until(bytes([END]), protocol.BUFFER_BYTES):
+                    break
         fault = "a frame was damaged on its way" if framed else "no answer came"
         raise DamagedFrameError(
             f"{fault} on {self.name}. Check the cable, and that no other program uses the port."

@@ -1,9 +1,17 @@
 """A UART: eight data bits, no parity, one stop bit. `divisor` is the clocks in a bit."""
 
-from amaranth.hdl import Cat, Module, Signal
+from amaranth.hdl import Cat, Module, Mux, Signal
 from amaranth.lib import stream, wiring
 from amaranth.lib.cdc import FFSynchronizer
 from amaranth.lib.wiring import In, Out
+
+
+def _timer(m: Module, divisor: int, idle: Signal, start: int) -> Signal:
+    """High in the last clock of each bit's time. While `idle`, that stands at `start`."""
+    clocks, last = Signal(range(divisor)), Signal()
+    m.d.sync += clocks.eq(Mux(idle, start, Mux(last, 0, clocks + 1)))
+    m.d.sync += last.eq(Mux(idle, start == divisor - 1, clocks == divisor - 2))
+    return last
 
 
 class Receiver(wiring.Component):
@@ -16,19 +24,16 @@ class Receiver(wiring.Component):
 
     def elaborate(self, platform: object) -> Module:
         m, octets = Module(), self.octets
-        level, timer, bits_left = Signal(), Signal(range(self._divisor)), Signal(range(11))
+        level, idle = Signal(), Signal(init=1)
         m.submodules.synchroniser = FFSynchronizer(self.pin, level, init=1)
+        middle, bit = _timer(m, self._divisor, idle, self._divisor // 2 + 1), Signal(range(10))
         m.d.sync += octets.valid.eq(0)
-        with m.If(bits_left == 0):
-            m.d.sync += [timer.eq(self._divisor // 2 - 1), bits_left.eq(10 * ~level)]
-        with m.Elif(timer != 0):
-            m.d.sync += timer.eq(timer - 1)
-        with m.Else():
-            m.d.sync += [timer.eq(self._divisor - 1), bits_left.eq(bits_left - 1)]
-            with m.If(bits_left == 1):
-                m.d.sync += octets.valid.eq(level)
-            with m.Else():
-                m.d.sync += octets.payload.eq(Cat(octets.payload[1:], level))
+        with m.If(idle):
+            m.d.sync += [idle.eq(level), bit.eq(0)]
+        with m.Elif(middle & (bit == 9)):
+            m.d.sync += [idle.eq(1), octets.valid.eq(level)]
+        with m.Elif(middle):
+            m.d.sync += [bit.eq(bit + 1), octets.payload.eq(Cat(octets.payload[1:], level))]
         return m
 
 
@@ -42,14 +47,12 @@ class Transmitter(wiring.Component):
 
     def elaborate(self, platform: object) -> Module:
         m, octets = Module(), self.octets
-        timer, bits_left, rest = Signal(range(self._divisor)), Signal(range(11)), Signal(8)
-        m.d.sync += octets.ready.eq(bits_left == 0)
-        with m.If(octets.ready & octets.valid):
-            m.d.sync += [octets.ready.eq(0), self.pin.eq(0), rest.eq(octets.payload)]
-            m.d.sync += [timer.eq(self._divisor - 1), bits_left.eq(10)]
-        with m.Elif(timer != 0):
-            m.d.sync += timer.eq(timer - 1)
-        with m.Elif(bits_left != 0):
-            m.d.sync += [timer.eq(self._divisor - 1), bits_left.eq(bits_left - 1)]
-            m.d.sync += Cat(self.pin, rest).eq(Cat(rest, 1))
+        idle, bit, rest = Signal(init=1), Signal(range(10)), Signal(8)
+        over = _timer(m, self._divisor, idle, 0)
+        m.d.comb += octets.ready.eq(idle)
+        with m.If(idle):
+            m.d.sync += [idle.eq(~octets.valid), self.pin.eq(~octets.valid)]
+            m.d.sync += [rest.eq(octets.payload), bit.eq(0)]
+        with m.Elif(over):
+            m.d.sync += [idle.eq(bit == 9), bit.eq(bit + 1), Cat(self.pin, rest).eq(Cat(rest, 1))]
         return m

@@ -1,11 +1,12 @@
 """The accelerator's lanes as the islands of a genetic run."""
 
+from dataclasses import replace
 from random import Random
 
 import numpy as np
 
 from hwgp.circuit.circuit import FIRST_INPUT
-from hwgp.errors import BoardError, InputError
+from hwgp.errors import InputError, OutageError
 from hwgp.hardware.accelerator.cases import task_of
 from hwgp.hardware.accelerator.driver import Accelerator, Founder, Gene, Survivor
 from hwgp.search.fabric import arrange
@@ -17,9 +18,9 @@ from hwgp.search.genome import unpack
 from hwgp.search.islands import Crew, dice, share_of_epoch
 from hwgp.search.job import Outcome
 from hwgp.search.kernels.genetic.pool import COST, MISS, UNSCORED, Vector, link_of, with_link
-from hwgp.search.settings import Settings
 from hwgp.search.state import State
-from hwgp.spec.kinds import Cases, Spec
+from hwgp.spec.kinds import Cases, Spec, simplest
+from hwgp.spec.table import Table
 
 _SECONDS = 1.0  # Of a full epoch, on the board.
 _MUTATIONS = 3  # In a child, on average.
@@ -28,7 +29,10 @@ _MUTATIONS = 3  # In a child, on average.
 class Lanes:
     """A crew. The board finds a vector with no misses, and then the `host` makes that smaller."""
 
-    def __init__(self, board: Accelerator, host: Crew, spec: Spec, settings: Settings) -> None:
+    def __init__(self, board: Accelerator, spec: Spec, state: State, host: Crew) -> None:
+        spec, settings = simplest(spec), state.settings
+        if isinstance(spec, Table):
+            spec = replace(spec, timing=settings.timing)
         assert isinstance(spec, Cases)
         self._board, self._host, self._method = board, host, Genetic(spec, settings)
         self._task, self._space = task_of(spec, board.limits), self._method.workspace()
@@ -103,7 +107,7 @@ class Lanes:
             vector[FIRST_INPUT + place] = with_link(with_link(table, 0, a - place), 1, b - place)
         found = space.assess(vector).individual
         if found.misses != survivor.misses:
-            raise BoardError(
+            raise OutageError(
                 f"the accelerator counts {survivor.misses:,} misses for a vector that has "
                 f"{found.misses:,}. Program the board again, and check its power supply."
             )

@@ -16,11 +16,11 @@ class Sources:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.port_order: list[str] = []
-        self._texts: dict[str, str] = {}
+        self.texts: dict[str, str] = {}
         self._paths: dict[str, Path] = {}
 
     def add(self, name: str, text: str) -> None:
-        self._texts[name] = text
+        self.texts[name] = text
 
     def add_verilog(self, path: Path) -> str:
         """Add a file, with those that it includes or reads. Returns its name for Yosys."""
@@ -43,7 +43,7 @@ class Sources:
         return name
 
     def write(self, folder: Path) -> None:
-        for name, text in self._texts.items():
+        for name, text in self.texts.items():
             (folder / name).write_text(text, "utf-8")
 
     def error(self, reason: str, place: str) -> InputError:

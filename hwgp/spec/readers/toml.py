@@ -44,6 +44,8 @@ _KEYS = (
 
 def read_toml(path: Path, unlisted: Unlisted | None, outputs: Sequence[str]) -> Table | Machine:
     source = TomlSource(path)
+    if "parts" in source.document:
+        raise InputError("this is a composition, not a spec. Give it to hwgp make.")
     if "states" in source.document:
         return MachineReader(source, unlisted).machine()
     return _Reader(source).table(unlisted, outputs)

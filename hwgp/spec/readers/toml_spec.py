@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from difflib import get_close_matches
 from typing import TypeVar
 
-from hwgp.circuit.ports import Port, require_name, width
+from hwgp.circuit.ports import Port, require_name
 from hwgp.errors import InputError
 from hwgp.spec import formula
 from hwgp.spec.evaluation import evaluate
@@ -31,7 +31,14 @@ def require_key(key: str, keys: Sequence[str], owner: str) -> None:
 
 
 class TomlSpec:
-    def __init__(self, source: TomlSource, keys: Sequence[str], owner: str) -> None:
+    def __init__(
+        self,
+        source: TomlSource,
+        keys: Sequence[str],
+        owner: str,
+        most_inputs: int = MAX_INPUTS,
+        most_outputs: int = MAX_OUTPUTS,
+    ) -> None:
         self.source, self.at = source, source.at
         self.path, self.document = source.path, source.document
         for key in self.document:
@@ -40,15 +47,15 @@ class TomlSpec:
         self.name = self.get("name", str, self.path.stem)
         with self.at("name"):
             require_name(self.name)
-        self.inputs = self.ports("input", MAX_INPUTS)
-        self.outputs = self.ports("output", MAX_OUTPUTS)
+        self.inputs = self.ports("input", most_inputs)
+        self.outputs = self.ports("output", most_outputs)
 
     def get(self, key: str, kind: type[T], default: T) -> T:
         with self.at(key):
             return expect(self.document.get(key, default), kind, key)
 
     def ports(self, side: str, limit: int) -> tuple[Port, ...]:
-        ports: list[Port] = []
+        ports, total = list[Port](), 0
         for name, shape in self.get(f"{side}s", dict, {}).items():
             with self.at(f"{side}s", name):
                 fields = dict(shape) if isinstance(shape, dict) else {"width": shape}
@@ -56,7 +63,7 @@ class TomlSpec:
                 signed = fields.pop("signed", False)
                 if fields or bits < 1:
                     raise InputError(f"{name} takes a width of 1 or more, and perhaps `signed`.")
-                require_bits(width(ports) + bits, side, limit)
+                require_bits(total := total + bits, side, limit)
                 ports.append(Port(name, bits - 1, 0, signed))
         return tuple(ports)
 

@@ -1,0 +1,1 @@
+"""Designs of many parts: compositions, the library, voting and the planner."""

@@ -1,0 +1,147 @@
+"""The planner: it deals out short turns of search to the parts that need them most."""
+
+import math
+import time
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from hwgp.circuit.circuit import Circuit
+from hwgp.search.settings import Limits
+from hwgp.search.state import State
+from hwgp.search.turns import Order, Turn, Workers
+from hwgp.spec.kinds import Spec
+from hwgp.spec.reference import Reference
+from hwgp.spec.traces import Traces
+from hwgp.system.goal import Goal
+from hwgp.system.library import Library
+
+_SECONDS_TO_REST = 2
+
+
+class PartProgress(NamedTuple):
+    name: str
+    luts: int | None
+    """None until it has a circuit."""
+    seconds: float
+    done: bool
+
+
+@dataclass(eq=False)
+class Task:
+    goal: Goal
+    priority: int
+    circuit: Circuit | None
+    due: bool
+    """Until its search stops improving. After that it gets only spare time."""
+    spec: Spec | None = None
+    state: State | None = None
+    evolved: bool = False
+    seconds: float = 0.0
+    """Of search in this run."""
+    idle: float = 0.0
+    """Of those, since it last improved."""
+
+    @property
+    def progress(self) -> PartProgress:
+        luts = self.circuit.size if self.circuit else None
+        return PartProgress(self.goal.name, luts, self.seconds, not self.due)
+
+
+class Planner:
+    def __init__(
+        self, library: Library, workers: Workers, progress: Callable[[PartProgress], None]
+    ) -> None:
+        self._library, self._workers, self._progress = library, workers, progress
+        self._tasks: dict[tuple[str, int], Task] = {}
+        self._running: dict[Future[Turn], Task] = {}
+
+    def task(self, goal: Goal, priority: int = 0) -> Task:
+        if (goal.key, goal.ballot) not in self._tasks:
+            circuit = self._library.best(goal)
+            due = circuit is None or self._library.is_due(goal)
+            self._tasks[goal.key, goal.ballot] = Task(goal, priority, circuit, due)
+        return self._tasks[goal.key, goal.ballot]
+
+    def complete(self, tasks: Sequence[Task], deadline: float = math.inf) -> None:
+        """Work until `tasks` are done. Past the deadline, a first circuit is enough."""
+
+        def due(among: Iterable[Task]) -> list[Task]:
+            late = time.monotonic() >= deadline
+            return [task for task in among if task.due and not (late and task.circuit)]
+
+        while due(tasks):
+            ranked = sorted(
+                due(self._tasks.values()), key=lambda t: (t.priority, bool(t.circuit), t.idle)
+            )
+            self._step(ranked, deadline)
+
+    def improve(self, deadline: float) -> None:
+        """Larger circuits, and those that improved lately, get more of the time."""
+        tasks = [task for task in self._tasks.values() if task.circuit and task.circuit.size]
+        while tasks and time.monotonic() < deadline:
+            self._step(sorted(tasks, key=self._staleness), deadline)
+
+    def rest(self) -> None:
+        """End the turns under way, and keep what they found."""
+        self._workers.halt()
+        for future in wait(self._running, _SECONDS_TO_REST).done:
+            if not future.cancelled() and not future.exception():
+                self._keep(self._running[future], future.result())
+        self._running.clear()
+
+    @staticmethod
+    def _staleness(task: Task) -> float:
+        assert task.circuit
+        history = task.state.history if task.state else ()
+        idle = task.state.seconds - history[-1].seconds if task.state and history else 0
+        return idle / task.circuit.size
+
+    def _step(self, ranked: Sequence[Task], deadline: float) -> None:
+        slots, busy = self._workers.slots(), set(self._running.values())
+        chosen = [task for task in ranked if task not in busy][: max(slots - len(busy), 0)]
+        for task in chosen:
+            spec, state = self._prepared(task)
+            jobs, seconds = max(slots // len(ranked), 1), deadline - time.monotonic()
+            future = self._workers.submit(Order(spec, state, jobs, seconds, task.circuit is None))
+            self._running[future] = task
+        for future in wait(self._running, 1, FIRST_COMPLETED).done:
+            self._keep(self._running.pop(future), self._workers.result(future))
+
+    def _prepared(self, task: Task) -> tuple[Spec, State]:
+        goal = task.goal
+        if task.spec is None or task.state is None:
+            if task.due:
+                self._progress(task.progress)
+            task.spec, task.state = goal.table or goal.spec, self._library.search(goal)
+            if isinstance(goal.spec, Reference):
+                design = goal.spec.mapped(
+                    2 if goal.constraints.settle else goal.constraints.lut_size
+                )
+                task.spec = replace(goal.table, structure=design.mapping) if goal.table else design
+            if task.state is None:
+                settings = goal.settings(self._start(task))
+                task.state = State(settings, (None,) * settings.islands, (None, None))
+        return task.spec, task.state.limited(Limits())
+
+    def _start(self, task: Task) -> Circuit | None:
+        table = task.goal.table
+        if task.circuit or not table:
+            return None if isinstance(task.goal.spec, Traces) else task.circuit
+        # An older circuit may have seen the rows that are now held out.
+        return None if table.hidden else self._library.forebear(task.goal)
+
+    def _keep(self, task: Task, turn: Turn) -> None:
+        seconds = turn.state.seconds - (task.state.seconds if task.state else 0)
+        was_due = task.due
+        task.state, task.due = turn.state, task.due and not turn.state.finished
+        task.seconds, task.idle = task.seconds + seconds, (task.idle + seconds) * (not turn.circuit)
+        with self._library.transaction():
+            if turn.circuit:
+                self._library.add(task.goal, turn.circuit)
+            self._library.keep_search(task.goal, turn.state, task.due)
+        if turn.circuit:
+            task.circuit, task.evolved = self._library.best(task.goal), True
+        if was_due or turn.circuit:
+            self._progress(task.progress)
