@@ -25,3 +25,8 @@ def pytest_sessionstart(session):
     if not hasattr(session.config, "workerinput"):
         with work_folder() as folder:
             yosys("", folder)
+
+
+@pytest.fixture(autouse=True)
+def own_library(tmp_path, monkeypatch):
+    monkeypatch.setenv("HWGP_LIBRARY", str(tmp_path / "library.sqlite"))

@@ -26,11 +26,9 @@ _MOST_PARTS, _MOST_DISPUTES = 40, 5
 @click.option("--watch", is_flag=True, help="Go on until Ctrl-C, and follow changes of the files.")
 @click.option("--lut-size", type=int, metavar="2|3|4", help="For parts that set none. [3]")
 @click.option("--votes", type=int, metavar="N", help="For a SYSTEM that is an incomplete table.")
-@click.option(
-    "--unlisted", type=click.Choice(["free", "zero"]), help="For a SYSTEM that is a table."
-)
 @click.option("--jobs", type=int, metavar="N", help="Threads. [cores]")
 @options.scheduler
+@options.reading
 @options.as_json
 def make(systems: tuple[Path, ...], watch: bool, as_json: bool, **choices: Any) -> Status:
     """Evolve the parts that the library lacks, and put each system together.
@@ -87,7 +85,7 @@ def _lines(made: "hwgp.Made") -> Iterator[str]:
         path = part.path.ljust(max(len(other.path) for other in listed))
         yield f"  {path}  {luts:>9}  {part.origin}{evidence}"
     if made.circuit is None:
-        yield "Allow those that are not met a greater max_depth or settle, or run make again."
+        yield "Allow those that are not met more time, or a greater max_depth or settle."
     elif made.circuit.timing:
         yield f"Its parts settle within {count(made.circuit.timing.settle, 'cycle')}."
     for path, verdict in made.verdicts.items():

@@ -4,6 +4,7 @@ from typing import Any
 import click
 
 import hwgp
+from hwgp.circuit.timing import TIMING_KEYS
 from hwgp.cli import options
 from hwgp.cli.status import Status
 from hwgp.files import write_text
@@ -29,16 +30,21 @@ def simulate(
     """Show each case cycle by cycle, and the score. Of a vector, every cell is shown.
 
     CIRCUIT is a run folder, a circuit.json or a vector file. Of a run that fell short, the
-    closest circuit is shown.
+    closest circuit is shown. SPEC may be a stimulus: a CSV file of a cycle column and the inputs.
     """
     from hwgp.search.folder import best_circuit
     from hwgp.system.unlisted import unlisted_inputs
+    from hwgp.verify.stimulus import load_stimulus
 
-    pair = best_circuit(circuit), options.load_spec(spec, timing)
+    loaded = best_circuit(circuit)
+    stimulus = load_stimulus(spec, loaded)
+    pair = loaded, stimulus or options.load_spec(spec, timing)
+    timing = {key: timing[key] for key in TIMING_KEYS}
     if vcd:
         options.require_no_source(vcd, circuit, spec)
         write_text(vcd, hwgp.waveform(*pair, case=case, **timing))
-    click.echo(hwgp.step_view(*pair, case=case, **timing), nl=False)
+    view = hwgp.step_view(*pair, case=case, **timing)
+    click.echo(view.rpartition("\nScore:")[0] if stimulus else view, nl=False)
     for part, met in unlisted_inputs(circuit, pair[1], **timing).items():
         click.echo(f"\n{part} met {count(len(met), 'input')} that its table does not list:")
         for inputs, cycles in met[:_MOST_UNLISTED]:

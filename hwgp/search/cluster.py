@@ -4,6 +4,7 @@ import threading
 from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
+from functools import partial
 from pkgutil import resolve_name
 from typing import Any, NamedTuple
 from uuid import uuid4
@@ -19,7 +20,7 @@ from hwgp.search.turns import Order, Turn, take_turn
 from hwgp.spec.kinds import Spec
 from hwgp.tools import from_extra
 
-_SECONDS_TO_CONNECT, _SECONDS_FOR_A_WORKER = 5, 20
+_SECONDS_TO_CONNECT, _SECONDS_TO_LOOK, _SECONDS_FOR_A_WORKER = 5, 5, 20
 _VERSION = "hwgp:__version__"
 _station = threading.local()
 
@@ -83,13 +84,12 @@ class Cluster:
     def advance(self, brief: Any, work: list[Leg]) -> list[Outcome]:
         with self._guarded():
             futures = self._client.map(_advance, list(map(_Parcel, work)), brief=brief, pure=False)
+            gather = partial(self._client.gather, futures, asynchronous=True)
             while True:
                 try:
-                    self._dask.wait(futures, timeout=1)
+                    return list(self._client.sync(gather, callback_timeout=_SECONDS_TO_LOOK))
                 except TimeoutError:
-                    self.slots()
-                else:
-                    return list(self._client.gather(futures))
+                    self.slots()  # With no workers left, the wait would never end.
 
     def _require_same_version(self) -> None:
         self.slots()

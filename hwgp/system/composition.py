@@ -32,8 +32,13 @@ class Composition:
     """Places errors at keys of its file."""
 
     @cached_property
-    def leaves(self) -> int:
-        return sum(p.leaves if isinstance(p, Composition) else 1 for p in self.parts.values())
+    def size(self) -> int:
+        return 1 + sum(map(instances, self.parts.values()))
+
+
+def instances(part: Part) -> int:
+    """Itself, and all within it."""
+    return part.size if isinstance(part, Composition) else 1
 
 
 def distinct_parts(root: Part) -> Iterator[tuple[str, Part]]:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from hwgp.circuit.circuit import Circuit
 from hwgp.errors import InputError
@@ -30,21 +31,22 @@ def make(
     time: float | None = None,
     lut_size: int | None = None,
     votes: int | None = None,
-    unlisted: str | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
     library: PathLike | None = None,
     progress: Callable[[PartProgress], None] | None = None,
+    **reading: Any,
 ) -> list[Made]:
     """Make each composition or spec, the first most urgently. The options are those of the command.
 
-    Files are written only if `out` names a folder, or gives one for a system's name.
+    Files are written only if `out` names a folder, or gives one for a system's name. `reading`
+    takes the options of `load_spec`, for a plain spec.
     """
     Limits(time)
     require_whole("jobs", jobs, 1)
     deadline = math.inf if time is None else clock.monotonic() + time
-    options = {"lut_size": lut_size, "votes": votes, "unlisted": unlisted}
-    given = {name: value for name, value in options.items() if value is not None}
+    options = {"lut_size": lut_size, "votes": votes, **reading}
+    given = {name: value for name, value in options.items() if value not in (None, [])}
     roots = [read_system(Path(path), given) for path in systems]
     folders = _folders(roots, out)
     with ExitStack() as stack:

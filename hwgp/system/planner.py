@@ -65,11 +65,13 @@ class Planner:
         return self._tasks[goal.key, goal.ballot]
 
     def complete(self, tasks: Sequence[Task], deadline: float = math.inf) -> None:
-        """Work until `tasks` are done. Past the deadline, a first circuit is enough."""
+        """Work until `tasks` are done. Past the deadline, each that has no circuit gets one turn."""
 
         def due(among: Iterable[Task]) -> list[Task]:
             late = time.monotonic() >= deadline
-            return [task for task in among if task.due and not (late and task.circuit)]
+            return [
+                task for task in among if task.due and not (late and (task.circuit or task.seconds))
+            ]
 
         while due(tasks):
             ranked = sorted(

@@ -12,13 +12,13 @@ from hwgp.files import Document, digest, reading
 from hwgp.spec.kinds import Spec
 from hwgp.spec.readers import load_spec
 from hwgp.spec.readers.toml_spec import TomlSpec, expect, require_key
-from hwgp.system.composition import Composition, Part
+from hwgp.system.composition import Composition, Part, instances
 from hwgp.system.goal import Constraints, Goal
 from hwgp.system.voting import vote
 from hwgp.system.wiring import Wiring
 from hwgp.toml_source import TomlSource
 
-MAX_LEVELS, MAX_LEAVES = 100, 20_000
+MAX_LEVELS, MAX_PARTS = 100, 20_000
 _KEYS = ("name", "inputs", "outputs", "spec", "parts", "wires")
 _READING: dict[str, type] = {
     "unlisted": str,
@@ -33,6 +33,8 @@ _CONSTRAINTS = tuple(field.name for field in fields(Constraints))
 
 def read_system(path: Path, options: Document) -> Part:
     """A composition or a plain spec. `options` are those of a part, and `lut_size` is inherited."""
+    for key in options:
+        require_key(key, ("lut_size", "votes", *_READING), "make")
     return _Reader(options.get("lut_size")).part(path, options)
 
 
@@ -74,14 +76,14 @@ class _Reader:
             raise InputError(f"compositions are nested more than {MAX_LEVELS} deep.")
         with reading(source.path):
             file = TomlSpec(source, _KEYS, "a composition", MAX_INDEX, MAX_INDEX)
-            parts, leaves = {}, 0
+            parts, total = {}, 0
             for name, entry in file.get("parts", dict, {}).items():
                 with file.at("parts", name):
                     require_name(name)
                     parts[name] = part = self._entry(source.path.parent, entry)
-                    leaves += part.leaves if isinstance(part, Composition) else 1
-                    if leaves > MAX_LEAVES:
-                        raise InputError(f"this makes more than {MAX_LEAVES:,} parts in all.")
+                    total += instances(part)
+                    if total > MAX_PARTS:
+                        raise InputError(f"this makes more than {MAX_PARTS:,} parts in all.")
             with file.at("outputs"):
                 require_distinct(port.name for port in file.inputs + file.outputs)
                 if not file.outputs:

@@ -13,7 +13,7 @@ from hwgp.circuit.ports import Port, require_distinct, width
 from hwgp.errors import InputError
 from hwgp.files import read_text, reading
 from hwgp.spec.readers.cells import read_column
-from hwgp.spec.readers.listing import ONE, Listing, Symbols, gather_buses, union_of_bits
+from hwgp.spec.readers.listing import ONE, ZERO, Listing, Symbols, gather_buses, union_of_bits
 from hwgp.spec.readers.recording import Recording
 from hwgp.spec.table import MAX_INPUTS, MAX_OUTPUTS, MAX_ROWS, require_bits, require_ports
 
@@ -60,6 +60,25 @@ def read_csv(path: Path, outputs: Sequence[str], declared: Sequence[Port]) -> Li
         require_ports(inputs, output_ports, clocked=bool(cycles))
     parts = path, inputs, output_ports, conditions, results, lines
     return Recording(*parts, cycles) if cycles else Listing(*parts)
+
+
+def read_inputs(path: Path, inputs: Sequence[Port], outputs: tuple[Port, ...]) -> Recording | None:
+    """A file of a `cycle` column and `inputs` alone, as traces that want 0 of the `outputs`."""
+    headers = (record for _, record in _filled_records(path) if any(record[1:]))
+    first, *titles = (title.strip() for title in next(headers, [""]))
+    names = {title.partition("[")[0] for title in titles if title not in _DIVIDER}
+    if first.lower() != "cycle" or not names <= {port.name for port in inputs}:
+        return None
+    (_, *lines), (_, *rows) = _records(path)
+    if not rows:
+        raise InputError("there are no rows under this header.")
+    cycles, *cells = zip(*rows, strict=True)
+    ports = [(_port(t, inputs), c) for t, c in zip(titles, cells, strict=True) if t not in _DIVIDER]
+    require_distinct(port.name for port, _ in ports)
+    columns = [_Column(port, read_column(port, own, path, lines)) for port, own in ports]
+    found, conditions = _gather(columns, len(rows))
+    results = np.full((width(outputs), len(rows)), ZERO, np.uint8)
+    return Recording(path, found, outputs, conditions, results, lines, _cycles(cycles, path, lines))
 
 
 def _cycles(cells: Sequence[str], path: Path, lines: Sequence[int]) -> list[int]:
