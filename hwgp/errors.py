@@ -23,3 +23,7 @@ class InputError(ValueError):
 
 class OutageError(InputError):
     """A board or a cluster, or the way to it, has failed. The message says what to do."""
+
+
+class NoRoomError(InputError):
+    """No first circuit for a table fits a search's memory."""

@@ -44,8 +44,13 @@ def test_python_in_the_docs_runs(script, tmp_path):
 @pytest.mark.parametrize(
     ("suffix", "text"), [(s, block.values[0]) for s in ("toml", "csv") for block in blocks(s)]
 )
-def test_specs_in_the_docs_load(read, suffix, text):
-    assert read(f"example.{suffix}", text).outputs
+def test_specs_in_the_docs_load(read, suffix, text, tmp_path):
+    if "[parts]" not in text:
+        assert read(f"example.{suffix}", text).outputs
+        return
+    folder = shutil.copytree(SPECS, tmp_path / "specs") / "digital_clock"
+    (folder / "example.toml").write_text(text)
+    assert hwgp.make(folder / "example.toml", time=0)[0].met
 
 
 def test_the_picture_in_the_readme_is_current():

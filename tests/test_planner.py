@@ -10,10 +10,11 @@ from contextlib import closing, contextmanager
 from random import Random
 
 import pytest
-from helpers import HWGP, SPECS, hwgp_cli
+from helpers import HWGP, SPECS, hwgp_cli, random_table
 
 import hwgp
 from hwgp import InputError
+from hwgp.spec.file import store
 from hwgp.system.goal import Goal
 from hwgp.system.library import Library, default_path
 
@@ -107,11 +108,20 @@ def test_an_edited_table_starts_from_its_old_circuit(tmp_path):
 def test_a_part_that_cannot_be_met_is_reported(tmp_path):
     hard = formula(tmp_path / "hard.toml", "x * 77 % 251", bits=6)
     (tmp_path / "top.toml").write_text(
-        f'inputs = {{ x = 6 }}\noutputs = {{ y = 8 }}\nparts = {{ p = {{ spec = "{hard.name}", max_depth = 2 }} }}\n'
+        "inputs = { x = 6 }\noutputs = { y = 8 }\n"
+        f'parts = {{ p = {{ spec = "{hard.name}", max_depth = 2 }} }}\n'
         'wires = { p.x = "x", y = "p.y" }'
     )
     done = hwgp_cli("make", "top.toml", "--time", 1, cwd=tmp_path)
     assert (done.returncode, "not met" in done.stdout) == (1, True)
+
+
+def test_a_table_too_large_for_one_search_is_split_and_merged(tmp_path, monkeypatch):
+    monkeypatch.setattr("hwgp.search.guided.problem.MAX_SIGNALS", 70)
+    store(table := random_table(Random(0), 6, 12, free=0), tmp_path / "wide.json")
+    with pytest.raises(InputError, match="too large to search"):
+        hwgp.evolve(table)
+    assert hwgp.check(hwgp.make(tmp_path / "wide.json", time=1)[0].circuit, table).met
 
 
 def test_sharing_on_the_command_line(tmp_path, monkeypatch):

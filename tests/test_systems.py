@@ -222,7 +222,7 @@ def test_errors_name_the_place(make, old, new, line, words):
 
 def test_a_tree_that_doubles_at_each_level_is_refused(make):
     def level(inner):
-        return f'outputs = {{ y = 1 }}\nparts = {{ a = "{inner}", b = "{inner}" }}\nwires = {{ y = "a.y" }}'
+        return f'outputs.y = 1\nparts = {{ a = "{inner}", b = "{inner}" }}\nwires.y = "a.y"'
 
     files = {f"l{n}__toml": level(f"l{n + 1}.toml") for n in range(40)}
     with pytest.raises(InputError, match="more than 20,000 parts"):

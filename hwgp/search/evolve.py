@@ -111,5 +111,10 @@ def evolve(
         if board:
             require_for_accelerator(state.settings)
         return Run(
-            spec, state.limited(limits), folder, progress, hire, board and board.limits.board
+            spec,
+            state.limited(limits),
+            folder,
+            progress,
+            hire,
+            board.limits.board if board else None,
         ).complete(jobs or cores())

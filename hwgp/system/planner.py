@@ -2,12 +2,13 @@
 
 import math
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from hwgp.circuit.circuit import Circuit
+from hwgp.errors import NoRoomError
 from hwgp.search.settings import Limits
 from hwgp.search.state import State
 from hwgp.search.turns import Order, Turn, Workers
@@ -16,6 +17,7 @@ from hwgp.spec.reference import Reference
 from hwgp.spec.traces import Traces
 from hwgp.system.goal import Goal
 from hwgp.system.library import Library
+from hwgp.system.splitting import halves, merged
 
 _SECONDS_TO_REST = 2
 
@@ -38,6 +40,9 @@ class Task:
     spec: Spec | None = None
     state: State | None = None
     evolved: bool = False
+    halves: Sequence["Task"] = ()
+    fits: bool = True
+    """In the memory of one search."""
     seconds: float = 0.0
     """Of search in this run."""
     idle: float = 0.0
@@ -65,24 +70,24 @@ class Planner:
         return self._tasks[goal.key, goal.ballot]
 
     def complete(self, tasks: Sequence[Task], deadline: float = math.inf) -> None:
-        """Work until `tasks` are done. Past the deadline, each that has no circuit gets one turn."""
+        """Work until `tasks` are done. Past the deadline, one with no circuit gets one turn."""
 
-        def due(among: Iterable[Task]) -> list[Task]:
-            late = time.monotonic() >= deadline
-            return [
-                task for task in among if task.due and not (late and (task.circuit or task.seconds))
-            ]
+        def due(task: Task) -> bool:
+            hurried = time.monotonic() >= deadline and bool(task.circuit or task.seconds)
+            return task.due and not hurried
 
-        while due(tasks):
-            ranked = sorted(
-                due(self._tasks.values()), key=lambda t: (t.priority, bool(t.circuit), t.idle)
-            )
-            self._step(ranked, deadline)
+        while any(map(due, tasks)):
+            for task in self._tasks.values():
+                if task.halves and not any(map(due, task.halves)):
+                    self._merge(task)
+            ready = [task for task in self._tasks.values() if due(task) and not task.halves]
+            self._step(sorted(ready, key=lambda t: (t.priority, bool(t.circuit), t.idle)), deadline)
 
     def improve(self, deadline: float) -> None:
         """Larger circuits, and those that improved lately, get more of the time."""
-        tasks = [task for task in self._tasks.values() if task.circuit and task.circuit.size]
-        while tasks and time.monotonic() < deadline:
+        while time.monotonic() < deadline and (
+            tasks := [t for t in self._tasks.values() if t.circuit and t.circuit.size and t.fits]
+        ):
             self._step(sorted(tasks, key=self._staleness), deadline)
 
     def rest(self) -> None:
@@ -109,7 +114,24 @@ class Planner:
             future = self._workers.submit(Order(spec, state, jobs, seconds, task.circuit is None))
             self._running[future] = task
         for future in wait(self._running, 1, FIRST_COMPLETED).done:
-            self._keep(self._running.pop(future), self._workers.result(future))
+            task = self._running.pop(future)
+            try:
+                self._keep(task, self._workers.result(future))
+            except NoRoomError:
+                if task.circuit:
+                    task.due = task.fits = False
+                elif goals := halves(task.goal):
+                    task.halves = [self.task(goal, task.priority) for goal in goals]
+                else:
+                    raise
+
+    def _merge(self, task: Task) -> None:
+        """The search for the whole then begins from the two together."""
+        circuits = [half.goal.dressed(half.circuit) for half in task.halves if half.circuit]
+        task.due, task.halves, task.state = len(circuits) == len(task.halves), (), None
+        if task.due:
+            self._library.add(task.goal, merged(task.goal, circuits))
+            task.circuit, task.evolved = self._library.best(task.goal), True
 
     def _prepared(self, task: Task) -> tuple[Spec, State]:
         goal = task.goal

@@ -40,7 +40,7 @@ BOARDS = {
         "ulx3s:ULX3S_25F_Platform", "ecp5", _LOADER, 7, 1024, 100, shared=_ESP32_AND_ADC
     ),
     "ulx3s-85f": Board(
-        "ulx3s:ULX3S_85F_Platform", "ecp5", _LOADER, 28, 2048, 80, shared=_ESP32_AND_ADC
+        "ulx3s:ULX3S_85F_Platform", "ecp5", _LOADER, 20, 2048, 90, shared=_ESP32_AND_ADC
     ),
 }
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from hwgp.circuit.builder import tidy
 from hwgp.circuit.circuit import FIRST_INPUT, Circuit
-from hwgp.errors import InputError
+from hwgp.errors import NoRoomError
 from hwgp.search.fabric import without_registers
 from hwgp.search.genome import to_individual
 from hwgp.search.influence import correlations, least_depth
@@ -77,9 +77,9 @@ class Problem:
         padded = np.pad(self._rows, (0, self.blocks * ROWS - len(self._rows)), constant_values=-1)
         return padded.reshape(self.blocks, ROWS)[self._shuffle].ravel()
 
-    def too_large(self) -> InputError:
-        return InputError(
+    def too_large(self) -> NoRoomError:
+        return NoRoomError(
             f"{self.table.name} is too large to search: no first circuit fits in {self.room:,} "
             f"LUTs, the limit at {len(self._rows):,} rows. Give a formula, or --from a circuit; or "
-            "split the outputs over several specs."
+            "use hwgp make, which splits several outputs over several searches."
         )
