@@ -15,14 +15,17 @@ if TYPE_CHECKING:
     from hwgp.hardware.board.build import Build, build
     from hwgp.hardware.component import Component
     from hwgp.report.page import write_report
+    from hwgp.search.controller import Trained, evolve_controller
     from hwgp.search.evolve import evolve
     from hwgp.search.result import Interrupted, Progress, Result
+    from hwgp.search.sweep import Point, sweep
     from hwgp.spec.machine import Machine
     from hwgp.spec.readers import load_spec
     from hwgp.spec.reference import Reference
     from hwgp.spec.scheme import Scheme
     from hwgp.spec.table import Table
     from hwgp.spec.traces import Traces
+    from hwgp.spec.world import World
     from hwgp.system.make import make
     from hwgp.system.outcome import Made
     from hwgp.verify.check import check
@@ -41,6 +44,7 @@ __all__ = [
     "Lut",
     "Machine",
     "Made",
+    "Point",
     "Port",
     "Progress",
     "Reference",
@@ -51,16 +55,20 @@ __all__ = [
     "Table",
     "Timing",
     "Traces",
+    "Trained",
     "Verdict",
+    "World",
     "build",
     "check",
     "evolve",
+    "evolve_controller",
     "explain",
     "load_circuit",
     "load_spec",
     "make",
     "save_circuit",
     "step_view",
+    "sweep",
     "to_text",
     "waveform",
     "write_report",
@@ -79,8 +87,11 @@ _HOMES = {
     "hardware.board.build": ("Build", "build"),
     "hardware.component": ("Component",),
     "report.page": ("write_report",),
+    "search.controller": ("Trained", "evolve_controller"),
+    "spec.world": ("World",),
     "search.evolve": ("evolve",),
     "search.result": ("Interrupted", "Progress", "Result"),
+    "search.sweep": ("Point", "sweep"),
     "spec.machine": ("Machine",),
     "spec.readers": ("load_spec",),
     "spec.reference": ("Reference",),

@@ -45,6 +45,7 @@ def test_python_in_the_docs_runs(script, tmp_path):
     ("suffix", "text"), [(s, block.values[0]) for s in ("toml", "csv") for block in blocks(s)]
 )
 def test_specs_in_the_docs_load(read, suffix, text, tmp_path):
+    shutil.copy(SPECS / "curves/planets.csv", tmp_path)
     if "[parts]" not in text:
         assert read(f"example.{suffix}", text).outputs
         return

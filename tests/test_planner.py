@@ -16,7 +16,7 @@ import hwgp
 from hwgp import InputError
 from hwgp.spec.file import store
 from hwgp.system.goal import Goal
-from hwgp.system.library import Library, default_path
+from hwgp.system.library import Library, located
 
 ADDER = SPECS / "full_adder.pla"
 
@@ -42,7 +42,7 @@ def origins(path, **options):
 
 
 def sql(query, *values):
-    with closing(sqlite3.connect(default_path())) as database, database:
+    with closing(sqlite3.connect(located())) as database, database:
         return database.execute(query, values).fetchall()
 
 
@@ -145,17 +145,17 @@ def test_sharing_on_the_command_line(tmp_path, monkeypatch):
 
 def test_a_library_that_is_damaged_foreign_or_newer_is_named_and_left_alone():
     hwgp.make(ADDER, time=0)
-    whole = default_path().read_bytes()
+    whole = located().read_bytes()
     for content, words in (
         (b"my notes" * 100, "damaged"),
         (whole[:5000], "damaged"),
         (whole[:68] + bytes(4) + whole[72:], "not an hwgp library"),
         (whole[:63] + b"\x09" + whole[64:], "Upgrade hwgp"),
     ):
-        default_path().write_bytes(content)
+        located().write_bytes(content)
         with pytest.raises(InputError, match=words) as error:
             hwgp.make(ADDER)
-        assert (error.value.path, default_path().read_bytes()) == (default_path(), content)
+        assert (error.value.path, located().read_bytes()) == (located(), content)
 
 
 def test_an_interrupted_make_goes_on_to_the_same_circuit(tmp_path):

@@ -21,7 +21,7 @@ def load_circuit(path: PathLike) -> Circuit:
         if not (path / FILE_NAME).exists():
             raise InputError(
                 f"this folder has no {FILE_NAME}. If its run was cut short or missed its spec, "
-                "go on with evolve --resume.",
+                "go on with evolve --resume, or with make.",
                 path,
             )
         path /= FILE_NAME

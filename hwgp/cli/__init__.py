@@ -21,11 +21,24 @@ from hwgp.cli.report import report
 from hwgp.cli.signals import interrupt_on_signals
 from hwgp.cli.simulate import simulate
 from hwgp.cli.status import Status
+from hwgp.cli.sweep import sweep
 
 
 @click.group(
     "hwgp",
-    commands=[evolve, check, simulate, explain, export, report, make, library, build, accelerator],
+    commands=[
+        evolve,
+        sweep,
+        check,
+        simulate,
+        explain,
+        export,
+        report,
+        make,
+        library,
+        build,
+        accelerator,
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog="Exit status: 0 the spec is met, 1 it is not, 2 bad input, 130 interrupted.",
 )

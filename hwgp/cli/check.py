@@ -22,6 +22,7 @@ from hwgp.verify.words import verdict_lines
     help="A second judge; yosys is a formal proof.",
 )
 @click.option("--port", metavar="PORT", help="Run it on the board too, from build --serial.")
+@options.max_error
 @options.timing
 @options.reading
 @options.as_json

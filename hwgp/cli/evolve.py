@@ -1,16 +1,20 @@
 import shlex
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 import hwgp
 from hwgp.cli import options
 from hwgp.cli.status import Status
+from hwgp.cli.sweep import show_point
 from hwgp.files import dumps
 from hwgp.verify.words import held_back_lines, verdict_lines
 from hwgp.words import count
+
+if TYPE_CHECKING:
+    from hwgp.spec.kinds import Spec
 
 
 @click.command()
@@ -21,11 +25,14 @@ from hwgp.words import count
 @click.option("--stop-at", type=int, metavar="LUTS", help="Stop at a circuit this small.")
 @click.option("--lut-size", type=int, metavar="2|3|4", help="Inputs of a LUT. [3]")
 @click.option("--max-depth", type=int, metavar="N", help="The most LUTs on any path.")
+@options.max_error
+@click.option("--max-luts", type=int, metavar="N", help="Find the least error at this size.")
+@options.metric
 @click.option("--fabric", type=click.Choice(["lut", "cellular"]), help="Plain LUTs, or a vector.")
 @options.timing
 @click.option("--cells", type=int, metavar="N", help="The most cells of a vector, inputs included.")
 @click.option("--method", type=click.Choice(["guided", "genetic"]), help="[guided, for a table]")
-@click.option("--preset", type=click.Choice(["thesis"]), help="The thesis's own algorithm.")
+@click.option("--preset", type=click.Choice(["thesis", "painter"]), help="A published scheme.")
 @click.option("--recover", is_flag=True, help="Make every unused state code lead back.")
 @click.option("--from", "start", type=options.PATH, metavar="CIRCUIT", help="Start from a circuit.")
 @click.option("--resume", is_flag=True, help="Go on with the run in DIR.")
@@ -45,7 +52,8 @@ def evolve(
     """Evolve a circuit for a spec, check it, and write a run folder.
 
     SPEC is a table, a formula, traces, a state machine or a design: .toml, .csv, .pla, .truth,
-    .vcd, .kiss2, .v, .sv, .blif or .fdf. Without --time or --epochs, the search ends when it stops
+    .vcd, .kiss2, .v, .sv, .blif, .fdf or
+    .png. Without --time or --epochs, the search ends when it stops
     improving. Ctrl-C saves the best circuit so far.
     """
     from hwgp.cli.progress import display
@@ -56,7 +64,12 @@ def evolve(
     if out is None and not search["resume"]:
         out = default_folder(table)
     click.echo(spec_line(table), err=True)
+    max_luts, metric = search.pop("max_luts"), search.pop("metric")
+    if metric and max_luts is None:
+        raise hwgp.InputError("--metric says which error --max-luts makes least. Pass that too.")
     try:
+        if max_luts is not None:
+            search = _within_size(table, max_luts, metric, search)
         with display() as show:
             result = hwgp.evolve(table, out=out, progress=show, **search)
     except hwgp.Interrupted as stop:
@@ -69,6 +82,23 @@ def evolve(
         return Status.INTERRUPTED
     _print(result, as_json)
     return Status.MET if result.met else Status.NOT_MET
+
+
+def _within_size(
+    spec: "Spec", luts: int, metric: str | None, search: dict[str, Any]
+) -> dict[str, Any]:
+    """The options of a run that only checks and stores the most accurate circuit of a sweep."""
+    given = {
+        name: value for name, value in search.items() if value is not None and value is not False
+    }
+    for name in given.keys() - {"time", "seed", "lut_size", "max_depth", "jobs", "start"}:
+        raise hwgp.InputError(f"--{name.replace('_', '-')} does not go with --max-luts.")
+    best = hwgp.sweep(spec, metric=metric, max_luts=luts, progress=show_point, **given)[-1]
+    if best.circuit.size > luts:
+        raise hwgp.InputError(
+            f"no circuit of {count(luts, 'LUT')} was found. Pass a longer --time."
+        )
+    return given | {"time": 0, "start": best.circuit, "max_error": {best.metric: best.error}}
 
 
 def _print(result: "hwgp.Result", as_json: bool) -> None:

@@ -93,8 +93,8 @@ def _lines(made: "hwgp.Made") -> Iterator[str]:
         yield from (f"{path}: {first}", *rest)
     for path, poll in made.polls.items():
         yield (
-            f"{path}: {count(poll.different, 'different circuit')} disagree on "
-            f"{poll.disputed:,} of {count(poll.unlisted, 'unlisted input')}."
+            f"{path}: the votes, {poll.different} of them different, disagree on "
+            f"{poll.disputed:,} of {count(poll.unlisted, 'unlisted input')} tried."
             + " The rows most worth adding:"
             * bool(poll.closest)
         )

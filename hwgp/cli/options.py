@@ -62,6 +62,16 @@ def timing(command: F) -> F:
 
 board = click.option("--board", required=True, type=click.Choice(list(BOARDS), False))
 scheduler = click.option("--scheduler", metavar="ADDRESS", help="Search on a Dask cluster.")
+max_error = click.option(
+    "--max-error",
+    multiple=True,
+    callback=lambda _, __, texts: ",".join(texts) or None,
+    metavar="METRIC=VALUE",
+    help="Allow an error: wce, mae, mse, mre or rate. Several may be given.",
+)
+metric = click.option(
+    "--metric", metavar="NAME", help="wce, mae, mse, mre or rate. [wce; a picture, rate]"
+)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 
 

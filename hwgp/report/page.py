@@ -17,8 +17,9 @@ from hwgp.export import schematic
 from hwgp.export.equations import explain
 from hwgp.export.names import summary
 from hwgp.files import Document, PathLike, write_text
-from hwgp.report import diagrams, plots
+from hwgp.report import diagrams, pictures, plots
 from hwgp.search import checkpoint
+from hwgp.search.fabric import realise
 from hwgp.search.folder import CHECKPOINT, RESULT, SPEC, START, SYSTEM_RESULT, best_circuit
 from hwgp.search.state import MIXED, State
 from hwgp.spec.file import read_stored
@@ -26,6 +27,7 @@ from hwgp.spec.kinds import Spec
 from hwgp.spec.planes import unpack
 from hwgp.spec.table import MAX_ROWS, Table, union
 from hwgp.spec.words import spec_line
+from hwgp.verify.accuracy import Errors
 from hwgp.verify.check import check
 from hwgp.verify.cycle_table import first_cases
 from hwgp.verify.waves import moments
@@ -52,6 +54,10 @@ def write_report(run: PathLike) -> Path:
 
 def _of_run(folder: Path) -> Document:
     state, _ = checkpoint.load(folder / CHECKPOINT)
+    if not (folder / SPEC).exists():
+        raise InputError(
+            "this run has no spec to report on. A world has its own animation.", folder
+        )
     if not state.front:
         raise InputError("this run has no circuit yet. Go on with evolve --resume.", folder)
     spec, circuit, settings = read_stored(folder / SPEC), best_circuit(folder), state.settings
@@ -60,6 +66,11 @@ def _of_run(folder: Path) -> Document:
         facts["outcome"] = "Not met"
         facts["verdict"].append("It is deeper, or has more cells, than the run allows.")
     facts["verdict"] += held_back_lines(state.held_back) if state.held_back else ()
+    if isinstance(spec, Table) and spec.fit and not circuit.registers:
+        facts["fit"] = plots.fit(spec, Errors.of(circuit, spec).actual)
+    if isinstance(spec, Table) and spec.picture and not circuit.registers:
+        earlier = [realise(one.genome, spec, settings) for _, one in state.snapshots]
+        facts["pictures"] = pictures.gallery(spec, circuit, earlier)
     unit = "Cells" if settings.cellular else f"LUT{settings.lut_size}s"
     front = sorted(map(load_circuit, folder.glob("front/depth-*.json")), key=lambda c: c.depth)
     return facts | {

@@ -2,8 +2,10 @@
 
 import io
 from collections.abc import Sequence
+from typing import Any
 
 import matplotlib
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
@@ -11,7 +13,11 @@ from matplotlib.ticker import MaxNLocator
 from hwgp.circuit.circuit import Circuit
 from hwgp.export.svg import AMBER, BLUE, GREY
 from hwgp.search.state import State
+from hwgp.spec.ideals import ideals
+from hwgp.spec.planes import Numbers, numbers, unpack
+from hwgp.spec.table import Table, union
 
+_MOST_POINTS = 2000
 _WIDE_RANGE = 4  # A first circuit this many times the last would squash the rest of the plot.
 
 
@@ -68,10 +74,56 @@ def trade_off(front: Sequence[Circuit], chosen: Circuit, unit: str) -> str:
     return _svg(axes)
 
 
-def _axes(across: str, up: str) -> Axes:
-    axes = Figure(figsize=(5.6, 3.1), layout="constrained").add_subplot(xlabel=across, ylabel=up)
+def fit(table: Table, actual: Sequence[Numbers]) -> list[str]:
+    """For each output, the circuit and the ideal against the first input, and then the error."""
+    assert table.fit
+    scale, port = table.fit.inputs[0], table.inputs[0]
+    across = scale.offset + scale.step * numbers(port, table.stimulus[: port.width], table.rows)
+    order = np.argsort(across, kind="stable")[:: max(table.rows // _MOST_POINTS, 1)]
+    drawings = []
+    for ideal, values in zip(ideals(table), actual, strict=True):
+        curve, error = (_axes(port.name, up, whole=False) for up in (ideal.port.name, "Error"))
+        curve.plot(across[order], values[order], ".", ms=2, color=BLUE, label="circuit")
+        for rows, colour, label in (
+            (table.shown, GREY, "ideal"),
+            (table.hidden, AMBER, "held out"),
+        ):
+            chosen = np.flatnonzero(unpack(rows & union(ideal.cared), table.rows))
+            chosen = chosen[:: max(len(chosen) // _MOST_POINTS, 1)]
+            if len(chosen):
+                style: dict[str, Any] = {
+                    "color": colour,
+                    "ms": 6 if len(chosen) < 100 else 3,
+                    "label": label,
+                }
+                curve.plot(across[chosen], ideal.values[chosen], "o", zorder=1, **style)
+                error.plot(across[chosen], (values - ideal.values)[chosen], "o", **style)
+        limit = table.bound.wce if table.bound else None
+        for level in (-limit, limit) if limit else ():
+            error.axhline(level, color=BLUE, lw=1, ls="--")
+        curve.legend(
+            frameon=False, fontsize=8, ncols=3, loc="lower center", bbox_to_anchor=(0.5, 1)
+        )
+        drawings += [_svg(curve), _svg(error)]
+    return drawings
+
+
+def size_against_error(metric: str, points: Sequence[tuple[float, int]], unit: str) -> str:
+    axes = _axes(metric, unit)
+    errors, sizes = zip(*points, strict=True)
+    axes.step(errors, sizes, "o-", where="post", color=BLUE, ms=4, lw=1)
+    axes.set_xscale("symlog", linthresh=min((error for error in errors if error), default=1))
+    axes.set_xlim(left=0)
+    axes.set_ylim(bottom=0)
+    return _svg(axes)
+
+
+def _axes(across: str, up: str, whole: bool = True) -> Axes:
+    axes = Figure(figsize=(5.6, 3.1), layout="constrained").add_subplot()
+    axes.set_xlabel(across, parse_math=False)
+    axes.set_ylabel(up, parse_math=False)
     axes.spines[["top", "right"]].set_visible(False)
-    axes.yaxis.set_major_locator(MaxNLocator(6, integer=True))
+    axes.yaxis.set_major_locator(MaxNLocator(6, integer=whole))
     axes.grid(alpha=0.25)
     return axes
 

@@ -10,8 +10,10 @@ from hwgp.search.settings import Settings
 from hwgp.search.state import State
 from hwgp.spec.kinds import Cases, Spec, simplest
 from hwgp.spec.machine import Machine
-from hwgp.spec.scheme import THESIS, Scheme
+from hwgp.spec.scheme import PAINTER, THESIS, Scheme
+from hwgp.spec.table import Table
 from hwgp.spec.traces import OWN_CYCLES, Traces
+from hwgp.verify.accuracy import require_attainable
 
 
 def configure(spec: Spec, given: dict[str, Any]) -> Settings:
@@ -21,6 +23,8 @@ def configure(spec: Spec, given: dict[str, Any]) -> Settings:
         raise InputError("--recover is for a state machine, in KISS2 or TOML.")
     if not isinstance(spec, Cases) or (isinstance(spec, Traces) and not _on_cells(spec, given)):
         return _for_registers(given)
+    if isinstance(spec, Table) and spec.bound:
+        return _for_bound(spec, given)
     options = _with_method(spec, _with_preset(spec, given))
     start = options.get("start")
     asks = [name for name in (*TIMING_KEYS, "cells") if name in options]
@@ -54,6 +58,14 @@ def _on_cells(traces: Traces, given: dict[str, Any]) -> bool:
     return traces.registered or bool(asks) or given.get("fabric") == "cellular"
 
 
+def _for_bound(table: Table, given: dict[str, Any]) -> Settings:
+    require_attainable(table)
+    other = given.keys() & {*TIMING_KEYS, "cells", "scheme", "preset"}
+    if other or given.get("fabric") == "cellular" or given.get("method") == "genetic":
+        raise InputError("an error bound needs the LUT fabric and the guided method.")
+    return Settings(**given)
+
+
 def _for_registers(given: dict[str, Any]) -> Settings:
     if given.keys() & {"settle", "hold"}:
         raise InputError(OWN_CYCLES)
@@ -76,8 +88,10 @@ def _with_preset(spec: Cases, given: dict[str, Any]) -> dict[str, Any]:
     options = dict(given)
     if not (preset := options.pop("preset", None)):
         return options
+    if preset == "painter":
+        return {"scheme": PAINTER} | options
     if preset != "thesis":
-        raise InputError(f"the only preset is thesis, not {preset!r}.")
+        raise InputError(f"the presets are thesis and painter, not {preset!r}.")
     asked = options.get("scheme") or spec.scheme or Scheme()
     scheme = replace(THESIS, population=asked.population) if asked.population > 1 else THESIS
     if asked not in (scheme, Scheme(asked.population)):
@@ -133,6 +147,7 @@ def require_unchanged(spec: Spec, given: dict[str, Any], state: State) -> None:
         )
     kept = vars(settings) | (vars(settings.timing) if settings.timing else {})
     kept["preset"] = "thesis" if settings.scheme and settings.scheme.selection == "thesis" else None
+    kept["preset"] = "painter" if settings.scheme == PAINTER else kept["preset"]
     for name, value in given.items():
         if value != kept.get(name):
             raise InputError(

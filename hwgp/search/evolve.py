@@ -1,6 +1,6 @@
 """A whole run: search, check, and write the folder."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from functools import partial
@@ -17,6 +17,9 @@ from hwgp.search.result import Progress, Result
 from hwgp.search.run import Run
 from hwgp.search.settings import MAX_ISLANDS, Limits, cores, require_whole
 from hwgp.search.state import State
+from hwgp.spec.bound import Bound
+from hwgp.spec.file import fingerprint
+from hwgp.spec.ideals import bounded
 from hwgp.spec.kinds import Spec
 from hwgp.spec.readers import load_spec
 from hwgp.spec.reference import Reference
@@ -46,6 +49,7 @@ def evolve(
     preset: str | None = None,
     scheme: Scheme | None = None,
     recover: bool = False,
+    max_error: str | Mapping[str, float] | None = None,
     jobs: int | None = None,
     accelerator: str | None = None,
     scheduler: str | None = None,
@@ -58,6 +62,8 @@ def evolve(
     """
     if not isinstance(spec, Spec):
         spec = load_spec(spec)
+    if max_error is not None:
+        spec = bounded(spec, Bound.of(max_error))
     if start is not None:
         circuit = start if isinstance(start, Circuit) else best_circuit(Path(start))
         start = align(circuit, spec.inputs, spec.outputs)
@@ -96,7 +102,9 @@ def evolve(
             hire, width = cluster.crew, min(max(cluster.slots(), 2), MAX_ISLANDS)
         if settings and hire and islands is None and preset is None:
             settings = replace(settings, islands=width)
-        folder = None if out is None else stack.enter_context(RunFolder(Path(out), spec, resume))
+        folder = None
+        if out is not None:
+            folder = stack.enter_context(RunFolder(Path(out), fingerprint(spec), resume))
         if settings:
             state = State(settings, (None,) * settings.islands, (spec.timing, spec.scheme))
         elif folder:

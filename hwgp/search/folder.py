@@ -47,9 +47,9 @@ def best_circuit(path: Path) -> Circuit:
 class RunFolder:
     """A context manager. If a new run is refused before it has a circuit, it leaves nothing."""
 
-    def __init__(self, path: Path, table: Spec, resume: bool) -> None:
+    def __init__(self, path: Path, fingerprint: str, resume: bool) -> None:
         self.path, self._resume = path, resume
-        self._fingerprint = spec_file.fingerprint(table)
+        self._fingerprint = fingerprint
         self._lock = FileLock(path / LOCK, timeout=0)
         self._worth_keeping = resume
 
@@ -118,14 +118,16 @@ class RunFolder:
                 if path.exists() and path.read_bytes() != text.encode():
                     path.rename(unused_path(self.path, f"{name}.edited"))
 
+    def publish_circuit(self, circuit: Circuit) -> None:
+        self._rescue_edits()
+        save_circuit(circuit, self.path / FILE_NAME)
+        for name, text in _exports(circuit).items():
+            write_text(self.path / name, text)
+
     def publish(self, result: Result) -> None:
         """A circuit that misses the spec stays in the checkpoint, so none takes it for good."""
-        circuit = result.circuit
         if result.met:
-            self._rescue_edits()
-            save_circuit(circuit, self.path / FILE_NAME)
-            for name, text in _exports(circuit).items():
-                write_text(self.path / name, text)
+            self.publish_circuit(result.circuit)
         front = {
             self.path / "front" / f"depth-{other.depth}.json": other
             for other in result.front

@@ -21,6 +21,7 @@ from hwgp.search.state import Census, Event, Improvement, State
 # Work for each island. The first epochs are short, for a quick first result.
 _FIRST_WORK, _FULL_WORK, _RAMP_EPOCHS = 2_000_000, 25_000_000, 8
 _MOST_EVENTS, _CENSUSES = 5000, 128  # At least so many censuses are kept, evenly spaced.
+_SNAPSHOTS, _LARGEST_SNAPSHOT = 24, 1000  # At most so many, of at most so many LUTs.
 
 
 class Leg(NamedTuple):
@@ -134,4 +135,8 @@ def _after_epoch(method: Method, state: State, outcomes: list[Outcome], seconds:
     step = Improvement(epoch, when, method.size(best), best.depth, best.misses)
     if state.history and state.history[-1]._replace(epoch=epoch, seconds=when) == step:
         return state
-    return replace(state, history=(*state.history, step))
+    place = len(state.history)
+    stride = 1 << (place // _SNAPSHOTS).bit_length()
+    shots = (*state.snapshots, (place, best)) if best.luts <= _LARGEST_SNAPSHOT else state.snapshots
+    kept = tuple(shot for shot in shots if shot[0] % stride == 0)
+    return replace(state, history=(*state.history, step), snapshots=kept)

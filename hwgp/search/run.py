@@ -17,7 +17,7 @@ from hwgp.search.subject import Subject, subject_of
 from hwgp.spec.kinds import Spec
 from hwgp.spec.traces import Traces
 
-_CHECKPOINT_SECONDS = 1.0
+CHECKPOINT_SECONDS = 1.0
 
 
 @dataclass
@@ -52,10 +52,10 @@ class Run:
         return subject_of(self.spec, self.state.settings, self.state.model)
 
     def search(self, jobs: int) -> None:
-        saved = -_CHECKPOINT_SECONDS
+        saved = -CHECKPOINT_SECONDS
         with closing(self.epochs(jobs)) as states:
             for state in states:
-                if self.folder and time.monotonic() - saved >= _CHECKPOINT_SECONDS:
+                if self.folder and time.monotonic() - saved >= CHECKPOINT_SECONDS:
                     self.folder.save(state)
                     saved = time.monotonic()
                 self.report("searching")

@@ -73,6 +73,8 @@ class State:
     """A first circuit that explains the spec's traces. The search keeps to what its states do."""
     held_back: HeldBack | None = None
     censuses: tuple[Census, ...] = ()
+    snapshots: tuple[tuple[int, Individual], ...] = ()
+    """Some of the best individuals along the way, each with its place in `history`."""
     accelerator: str | None = None
     """The board that it ran on, or `MIXED` if that changed."""
 

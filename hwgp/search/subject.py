@@ -64,6 +64,10 @@ def _of_cases(cases: Cases, spec: Spec, settings: Settings) -> Subject:
             from hwgp.search.guided.method import Guided
             from hwgp.search.guided.problem import Problem
 
+            if cases.bound:
+                from hwgp.search.guided.approximate import Approximate
+
+                return Approximate(Problem(cases, settings))
             guarded = settings.isolated and not settings.cellular
             table, barred = isolated(cases) if guarded else (cases, ())
             return Guided(Problem(table, settings, barred), settings.cellular)

@@ -9,6 +9,7 @@ from hwgp.circuit.circuit import Circuit, ClockDomain
 from hwgp.circuit.ports import Port, width
 from hwgp.circuit.timing import Timing
 from hwgp.files import Document, Format, digest
+from hwgp.spec.bound import Bound, Fit, Scale
 from hwgp.spec.kinds import Spec
 from hwgp.spec.machine import Machine, State
 from hwgp.spec.reference import Reference
@@ -32,6 +33,7 @@ def encode(spec: Spec) -> Document:
     if isinstance(spec, Table):
         document["timing"] = spec.timing and asdict(spec.timing)
         document["scheme"] = spec.scheme and asdict(spec.scheme)
+        document["picture"] = spec.picture
         document["structure"] = _stored(spec.structure)
     elif isinstance(spec, Reference):
         document["mapping"] = _stored(spec.mapping)
@@ -61,7 +63,8 @@ def _circuit(document: Document | None) -> Circuit | None:
 
 def _behaviour(spec: Spec) -> Document:
     if isinstance(spec, Reference):
-        return {"kind": "reference", "circuit": _stored(spec.circuit), "free": _stored(spec.free)}
+        circuits = {"circuit": _stored(spec.circuit), "free": _stored(spec.free)}
+        return {"kind": "reference", **circuits, **_tolerance(spec)}
     ports = {
         "inputs": [asdict(port) for port in spec.inputs],
         "outputs": [asdict(port) for port in spec.outputs],
@@ -88,13 +91,29 @@ def _behaviour(spec: Spec) -> Document:
         "wanted": _hex(w & c for w, c in zip(spec.wanted, spec.cared, strict=True)),
         "cared": _hex(spec.cared),
         "hidden": f"{spec.hidden:x}",
+        **_tolerance(spec),
     }
 
 
+def _tolerance(spec: Table | Reference) -> Document:
+    """Only what is set, so that the fingerprints of version 1 stay."""
+    fit = spec.fit if isinstance(spec, Table) else None
+    parts = {"bound": spec.bound and spec.bound.limits, "fit": fit and vars(fit)}
+    return {name: part for name, part in parts.items() if part}
+
+
+def _fit(document: Document) -> Fit:
+    inputs, outputs = (tuple(Scale(*s) for s in document[side]) for side in ("inputs", "outputs"))
+    return Fit(inputs, outputs, tuple(map(tuple, document["ideals"])))
+
+
 def decode(document: Document) -> Spec:
+    bound = Bound(**document["bound"]) if "bound" in document else None
     if document["kind"] == "reference":
         circuit = circuit_file.decode(document["circuit"])
-        return Reference(circuit, _circuit(document["free"]), _circuit(document["mapping"]))
+        return Reference(
+            circuit, _circuit(document["free"]), _circuit(document["mapping"]), bound=bound
+        )
     inputs, outputs = (tuple(Port(**p) for p in document[side]) for side in ("inputs", "outputs"))
     head = document["name"], inputs, outputs
     if document["kind"] == "machine":
@@ -123,4 +142,7 @@ def decode(document: Document) -> Spec:
         structure=_circuit(document["structure"]),
         timing=document["timing"] and Timing(**document["timing"]),
         scheme=document["scheme"] and Scheme(**document["scheme"]),
+        bound=bound,
+        fit=_fit(document["fit"]) if "fit" in document else None,
+        picture=tuple(document.get("picture") or ()) or None,
     )

@@ -9,11 +9,13 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
-from typing import Any
+from typing import Any, TypeVar
 from unicodedata import normalize
 
 from hwgp.circuit.ports import Port
 from hwgp.errors import InputError
+
+T = TypeVar("T")
 
 MAX_BITS = 512
 MAX_LENGTH = 20_000
@@ -66,6 +68,10 @@ class Term:
 
 def parse(text: str, inputs: Sequence[Port], bits: int | None = None) -> Term:
     """`bits` is the width of the unsigned output that takes the value, if one does."""
+    return interpreted(text, lambda tree: _Parser(inputs).term(tree, bits))
+
+
+def interpreted(text: str, meaning: Callable[[ast.expr], T]) -> T:
     if len(text) > MAX_LENGTH:
         raise InputError(f"this formula is longer than {MAX_LENGTH:,} characters.")
     try:
@@ -73,7 +79,7 @@ def parse(text: str, inputs: Sequence[Port], bits: int | None = None) -> Term:
             tree = ast.parse(f"[{text}\n]", mode="eval").body  # In brackets it may span lines.
         if not isinstance(tree, ast.List) or len(tree.elts) != 1:
             raise SyntaxError("it must be one expression")
-        return _Parser(inputs).term(tree.elts[0], bits)
+        return meaning(tree.elts[0])
     except SyntaxError as error:
         raise InputError(f"cannot read the formula {text!r}: {error.msg}.") from None
     except (RecursionError, MemoryError):

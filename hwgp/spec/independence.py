@@ -16,7 +16,7 @@ def isolated(table: Table) -> tuple[Table, tuple[int, ...]]:
 
     An output that needs some of the inputs that no two rows show it to need keeps them all.
     """
-    if not table.enumerated:
+    if table.bound or not table.enumerated:
         return table, (0,) * len(table.wanted)
     places, outputs = significance(table.inputs), []
     for wanted, cared, counts in zip(table.wanted, table.cared, flips(table), strict=True):

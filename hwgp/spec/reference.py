@@ -7,6 +7,7 @@ from functools import cached_property
 from hwgp.circuit.circuit import Circuit
 from hwgp.circuit.ports import Port, unused_name, width
 from hwgp.circuit.reference import evaluate
+from hwgp.spec.bound import Bound
 from hwgp.spec.table import Table, enumeration, require_ports, require_state_bits
 
 
@@ -19,6 +20,7 @@ class Reference:
     """What Yosys makes of the design, for the search to start from."""
     mapper: Callable[[int], Circuit] | None = field(default=None, repr=False, compare=False)
     """Makes the mapping for a size of LUT. Only a search needs one, and it takes a second."""
+    bound: Bound | None = None
 
     timing = None
     scheme = None
@@ -55,7 +57,7 @@ class Reference:
         table = Table(self.name, inputs, outputs, rows, stimulus, wanted, tuple(cared), True)
         if self.circuit.registers:
             return table
-        return replace(table, structure=self.mapping or self.circuit)
+        return replace(table, structure=self.mapping or self.circuit, bound=self.bound)
 
 
 def cut_ports(

@@ -82,3 +82,4 @@ class Scheme:
 
 
 THESIS = Scheme(population=1000, selection="thesis", feedback=1.0, strategies="")
+PAINTER = Scheme(population=100, selection="truncation", strength=(1, 8), strategies="")

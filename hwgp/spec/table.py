@@ -11,6 +11,7 @@ from hwgp.circuit.ports import Port, by_port, require_distinct, require_name, wi
 from hwgp.circuit.reference import counter_bit
 from hwgp.circuit.timing import Timing
 from hwgp.errors import InputError
+from hwgp.spec.bound import Bound, Fit
 from hwgp.spec.scheme import Scheme
 from hwgp.words import count
 
@@ -54,6 +55,10 @@ class Table:
     """For the cellular fabric."""
     scheme: Scheme | None = field(default=None, repr=False)
     """For the genetic method."""
+    bound: Bound | None = None
+    fit: Fit | None = field(default=None, repr=False)
+    picture: tuple[int, int] | None = None
+    """Its width and height, if the table is one."""
 
     def __post_init__(self) -> None:
         require_name(self.name)

@@ -1,6 +1,7 @@
 """A system's folder. `make` rewrites its own files there, and never one that has been edited."""
 
 import hashlib
+from collections.abc import Collection
 from pathlib import Path
 
 from filelock import FileLock
@@ -21,7 +22,11 @@ _MANIFEST = ".made"
 _FILES = Format("manifest", 1)
 
 
-def require_fit(folder: Path) -> None:
+def require_fit(folder: Path, inputs: Collection[Path]) -> None:
+    """`inputs` are the files and folders of fixed circuits."""
+    for path in inputs:
+        if folder.resolve() in (path, path.parent):
+            raise InputError("this folder holds one of the parts. Choose another with -o.", folder)
     if folder.exists() and not (folder / _MANIFEST).exists():
         ours = LOCK, f".{_MANIFEST}.part"
         if not folder.is_dir() or any(path.name not in ours for path in folder.iterdir()):
@@ -49,6 +54,7 @@ def publish(made: Made, assembly: Assembly | None, folder: Path) -> None:
         # Both the old and the new count as unedited, in case this is cut short.
         files = {n: [d[n] for d in (ours, digests) if n in d] for n in ours | digests}
         _FILES.write(manifest, {"files": files})
+        (folder / "report.html").unlink(missing_ok=True)
         for name in present:
             if name not in ours:
                 (folder / name).rename(unused_path(folder, f"{name}.edited"))

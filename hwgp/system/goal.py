@@ -1,13 +1,18 @@
 """A part that is to be evolved: a spec, and what else its circuit must keep to."""
 
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
+from pathlib import Path
 
 from hwgp.circuit.circuit import Circuit, ClockDomain
 from hwgp.circuit.ports import Port
 from hwgp.circuit.registers import sources
 from hwgp.circuit.timing import Timing
 from hwgp.circuit.vector import is_vector
+from hwgp.errors import InputError
 from hwgp.files import Document, digest
 from hwgp.search.configuration import configure
 from hwgp.search.settings import Settings
@@ -29,6 +34,10 @@ class Constraints:
     settle: int | None = None
     recover: bool = False
 
+    def __post_init__(self) -> None:
+        if self.lut_size is None:
+            raise InputError("lut_size needs a number.")
+
     def chosen(self) -> Document:
         """Those that differ from the default."""
         return {k: v for k, v in asdict(self).items() if v != getattr(Constraints, k)}
@@ -40,6 +49,7 @@ class Goal:
     constraints: Constraints = Constraints()
     ballot: int = 0
     """Which of a vote's circuits it is. That is also the seed of its search."""
+    path: Path | None = None
 
     @property
     def name(self) -> str:
@@ -115,6 +125,7 @@ class Goal:
         return check(circuit, self.table or self.spec).met
 
     def allows(self, circuit: Circuit) -> bool:
+        """Whether it keeps to the constraints."""
         limits = self.constraints
         if any(len(lut.fanin) > limits.lut_size for lut in circuit.luts):
             return False
@@ -123,13 +134,31 @@ class Goal:
         if limits.recover:
             lockup = check(circuit, self.spec).lockup
             return not (lockup and lockup.lost)
-        if not self.table:
-            return True
         if limits.settle is not None:
             return is_vector(circuit)
+        return not (self.table and circuit.registers)
+
+    def is_isolated(self, circuit: Circuit) -> bool:
+        if not self.table or circuit.registers:
+            return True
         paths = sources(circuit)
         barred = zip(circuit.drivers, isolated(self.table)[1], strict=True)
-        return not circuit.registers and not any(paths[driver] & bits for driver, bits in barred)
+        return not any(paths[driver] & bits for driver, bits in barred)
+
+
+@contextmanager
+def worded_as_keys() -> Iterator[None]:
+    """Errors name options of the command line, and a part has keys for those."""
+    try:
+        yield
+    except InputError as error:
+        reason = re.sub(r"--unlisted (free|zero)", r'unlisted = "\1"', error.reason)
+        reason = re.sub(
+            r"--(lut.size|max.depth|settle|recover|top|clock|reset|inputs|outputs)",
+            lambda m: m[1].replace("-", "_"),
+            reason,
+        )
+        raise type(error)(reason, error.path, error.line) from None
 
 
 def _anonymous(table: Table) -> Table:

@@ -51,9 +51,10 @@ class Entry(NamedTuple):
     """Of the best."""
 
 
-def default_path() -> Path:
-    """HWGP_LIBRARY may name the file or its folder."""
-    path = Path(os.environ.get("HWGP_LIBRARY") or user_data_path("hwgp", appauthor=False) / _NAME)
+def located(given: PathLike | None = None) -> Path:
+    """`given`, or else HWGP_LIBRARY, may name the file or its folder."""
+    usual = user_data_path("hwgp", appauthor=False) / _NAME
+    path = Path(given or os.environ.get("HWGP_LIBRARY") or usual)
     return path / _NAME if path.is_dir() else path
 
 
@@ -61,7 +62,7 @@ class Library:
     """A context manager. Each change is a transaction, so several processes may share it."""
 
     def __init__(self, path: PathLike | None = None) -> None:
-        self.path = default_path() if path is None else Path(path)
+        self.path = located(path)
 
     def __enter__(self) -> Self:
         with self._guarded():
@@ -83,8 +84,8 @@ class Library:
         for (text,) in self._rows(query, goal.key, goal.ballot):
             with suppress(InputError):
                 circuit = self._circuit(goal, text)
-                if goal.is_met_by(circuit):
-                    if goal.allows(circuit):
+                if goal.is_met_by(circuit) and goal.allows(circuit):
+                    if goal.is_isolated(circuit):
                         return circuit
                     continue
             log.warning(
@@ -161,9 +162,13 @@ class Library:
         spec = self._decoded(spec_file.FORMAT, text, spec_file.decode)
         query = f"SELECT ballot, document FROM circuits WHERE key = ? {_BEST_FIRST}"
         goal = Goal(spec, Constraints(**entry.constraints))
-        return goal, [
-            (ballot, self._circuit(goal, text)) for ballot, text in self._rows(query, entry.key)
-        ]
+        circuits = []
+        for ballot, text in self._rows(query, entry.key):
+            try:
+                circuits.append((ballot, self._circuit(goal, text)))
+            except InputError:
+                log.warning(f"A circuit for {goal.name} in {self.path} is damaged, and left out.")
+        return goal, circuits
 
     def remove(self, entry: Entry) -> None:
         with self.transaction():

@@ -47,8 +47,9 @@ def make(
     deadline = math.inf if time is None else clock.monotonic() + time
     options = {"lut_size": lut_size, "votes": votes, **reading}
     given = {name: value for name, value in options.items() if value not in (None, [])}
-    roots = [read_system(Path(path), given) for path in systems]
-    folders = _folders(roots, out)
+    read = [read_system(Path(path), given) for path in systems]
+    roots, fixed = [root for root, _ in read], {path for _, paths in read for path in paths}
+    folders = _folders(roots, out, fixed)
     with ExitStack() as stack:
         shelves = stack.enter_context(Library(library))
         workers = stack.enter_context(closing(_workers(scheduler, jobs)))
@@ -69,7 +70,7 @@ def make(
         if time is None:
             return results
         before = [[task.circuit for task in tasks] for tasks in plans]
-        if all(results):
+        if any(results):
             planner.improve(deadline)
         planner.rest()
         for index, (root, folder, tasks) in enumerate(zip(roots, folders, plans, strict=True)):
@@ -87,7 +88,7 @@ def _workers(scheduler: str | None, jobs: int | None) -> Workers:
 
 
 def _folders(
-    roots: Sequence[Part], out: PathLike | Callable[[str], PathLike] | None
+    roots: Sequence[Part], out: PathLike | Callable[[str], PathLike] | None, fixed: set[Path]
 ) -> Sequence[Path | None]:
     if out is None:
         return [None] * len(roots)
@@ -99,7 +100,7 @@ def _folders(
     for folder in folders:
         if folders.count(folder) > 1:
             raise InputError("two systems would share this folder. Give each its own name.", folder)
-        require_fit(folder)
+        require_fit(folder, fixed)
     return folders
 
 

@@ -8,14 +8,14 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from hwgp.circuit.circuit import Circuit
-from hwgp.errors import NoRoomError
+from hwgp.errors import InputError, NoRoomError, OutageError
 from hwgp.search.settings import Limits
 from hwgp.search.state import State
 from hwgp.search.turns import Order, Turn, Workers
 from hwgp.spec.kinds import Spec
 from hwgp.spec.reference import Reference
 from hwgp.spec.traces import Traces
-from hwgp.system.goal import Goal
+from hwgp.system.goal import Goal, worded_as_keys
 from hwgp.system.library import Library
 from hwgp.system.splitting import halves, merged
 
@@ -124,6 +124,11 @@ class Planner:
                     task.halves = [self.task(goal, task.priority) for goal in goals]
                 else:
                     raise
+            except InputError as error:
+                if isinstance(error, OutageError) or not task.goal.path:
+                    raise
+                with worded_as_keys():
+                    raise error.at(task.goal.path) from None
 
     def _merge(self, task: Task) -> None:
         """The search for the whole then begins from the two together."""

@@ -13,7 +13,7 @@ from hwgp.spec.kinds import Spec
 from hwgp.spec.readers import load_spec
 from hwgp.spec.readers.toml_spec import TomlSpec, expect, require_key
 from hwgp.system.composition import Composition, Part, instances
-from hwgp.system.goal import Constraints, Goal
+from hwgp.system.goal import Constraints, Goal, worded_as_keys
 from hwgp.system.voting import vote
 from hwgp.system.wiring import Wiring
 from hwgp.toml_source import TomlSource
@@ -31,11 +31,15 @@ _READING: dict[str, type] = {
 _CONSTRAINTS = tuple(field.name for field in fields(Constraints))
 
 
-def read_system(path: Path, options: Document) -> Part:
-    """A composition or a plain spec. `options` are those of a part, and `lut_size` is inherited."""
+def read_system(path: Path, options: Document) -> tuple[Part, set[Path]]:
+    """A composition or a plain spec, and the paths of its fixed circuits.
+
+    `options` are those of a part, and `lut_size` is inherited.
+    """
     for key in options:
         require_key(key, ("lut_size", "votes", *_READING), "make")
-    return _Reader(options.get("lut_size")).part(path, options)
+    reader = _Reader(options.get("lut_size"))
+    return reader.part(path, options), reader.fixed
 
 
 class _Reader:
@@ -43,6 +47,7 @@ class _Reader:
         self._inherited: Document = {} if lut_size is None else {"lut_size": lut_size}
         self._parts: dict[tuple[Path, str], Part] = {}
         self._open: list[Path] = []
+        self.fixed: set[Path] = set()
 
     def part(self, path: Path, options: Document) -> Part:
         key = path.resolve(), digest(options)
@@ -64,7 +69,7 @@ class _Reader:
     def _goal(self, path: Path, options: Document) -> Part:
         chosen = {name: options[name] for name in _CONSTRAINTS if name in options}
         inherited = {} if "settle" in chosen else self._inherited
-        goal = Goal(_spec(path, options), Constraints(**inherited | chosen))
+        goal = Goal(_spec(path, options), Constraints(**inherited | chosen), path=path)
         if goal.settings().cellular and "settle" not in chosen:
             raise InputError(
                 "these traces need the cellular fabric. Evolve them, and name the circuit."
@@ -96,8 +101,11 @@ class _Reader:
         if isinstance(entry, dict) and "circuit" in entry:
             if len(entry) > 1:
                 raise InputError("a fixed circuit takes no other keys.")
-            return load_circuit(_existing(folder, entry["circuit"]))
-        return self.part(*_mention(folder, entry, ("votes", "circuit", *_CONSTRAINTS)))
+            path = _existing(folder, entry["circuit"])
+            self.fixed.add(path.resolve())
+            return load_circuit(path)
+        with worded_as_keys():
+            return self.part(*_mention(folder, entry, ("votes", "circuit", *_CONSTRAINTS)))
 
 
 def _existing(folder: Path, name: object) -> Path:

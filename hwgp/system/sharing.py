@@ -55,13 +55,15 @@ def import_entries(library: Library, path: Path) -> tuple[int, int]:
     with reading(path):
         pairs = [(goal, align(circuit, goal.inputs, goal.outputs)) for goal, circuit in pairs]
         for goal, circuit in pairs:
-            if not goal.is_met_by(circuit):
+            if not (goal.is_met_by(circuit) and goal.allows(circuit)):
                 raise InputError(f"a circuit for {goal.name} fails its check. Nothing is imported.")
     with library.transaction():
         return sum(library.add(goal, circuit) for goal, circuit in pairs), len(pairs)
 
 
 def _of_run(folder: Path) -> tuple[Goal, Circuit]:
+    if not (folder / CHECKPOINT).exists():
+        raise InputError("this is not a run folder of evolve: it has no checkpoint.", folder)
     circuit = circuit_file.load_circuit(folder)
     settings = checkpoint.load(folder / CHECKPOINT)[0].settings
     settle = settings.timing.settle if settings.timing else None

@@ -13,7 +13,7 @@ from hwgp.system.goal import Goal
 def halves(goal: Goal) -> list[Goal]:
     """Empty if it cannot be split. Neighbouring outputs stay together, since they share most."""
     table = goal.table
-    if not table or table.timing or len(table.wanted) < 2:
+    if not table or table.timing or table.bound or len(table.wanted) < 2:
         return []
     middle, name = len(table.wanted) // 2, unused_name("y", [port.name for port in table.inputs])
     tables = (

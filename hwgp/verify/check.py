@@ -1,15 +1,19 @@
 """A circuit against any kind of spec."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
 from hwgp.circuit.circuit import Circuit
 from hwgp.errors import InputError
 from hwgp.files import PathLike
+from hwgp.spec.bound import Bound
+from hwgp.spec.ideals import bounded
 from hwgp.spec.kinds import Spec, simplest
 from hwgp.spec.readers.hdl import read_circuits
 from hwgp.spec.table import Table
 from hwgp.spec.traces import OWN_CYCLES, Traces
+from hwgp.verify.accuracy import Errors
 from hwgp.verify.coverage import unseen
 from hwgp.verify.fillings import failing_fillings
 from hwgp.verify.judge import judge
@@ -25,6 +29,7 @@ def check(
     simulator: str = "reference",
     port: str | None = None,
     top: str | None = None,
+    max_error: str | Mapping[str, float] | None = None,
     settle: int | None = None,
     hold: int | None = None,
     reset_each_case: bool = False,
@@ -38,6 +43,8 @@ def check(
     """
     if simulator not in SIMULATORS:
         raise InputError(f"the simulators are {', '.join(SIMULATORS)}, not {simulator!r}.")
+    if max_error is not None:
+        spec = bounded(spec, Bound.of(max_error))
     if port is not None:
         if simulator != "reference":
             raise InputError("--port and --simulator each name the second judge. Pass only one.")
@@ -49,7 +56,7 @@ def check(
         raise InputError("--port needs the circuit that was built, such as a run folder.")
     verdicts = [_by_reference(one, spec, settle, hold, reset_each_case) for one in circuits]
     verdict = min(verdicts, key=lambda verdict: verdict.met)
-    if simulator == "reference":
+    if simulator == "reference" or (verdict.accuracy and not verdict.met):
         return verdict
     from hwgp.verify.simulators import simulated  # Most checks need none of what it loads.
 
@@ -64,6 +71,8 @@ def _by_reference(
     circuit: Circuit, spec: Spec, settle: int | None, hold: int | None, reset_each_case: bool
 ) -> Verdict:
     spec = simplest(spec)
+    if isinstance(spec, Table) and spec.bound:
+        return Errors.of(circuit, spec).verdict()
     if isinstance(spec, Table):
         return judge(Trial(circuit, spec, settle, hold, reset_each_case))
     if settle is not None or hold is not None:

@@ -14,6 +14,7 @@ from hwgp.spec.planes import joined, unpack
 from hwgp.spec.reference import Reference
 from hwgp.spec.table import Frame
 from hwgp.spec.traces import Traces
+from hwgp.verify.accuracy import as_met
 from hwgp.verify.judge import compare
 from hwgp.verify.proof import prove
 from hwgp.verify.tour import tour
@@ -105,7 +106,7 @@ def script_of(
     toured: int | None = None,
 ) -> Script:
     """Every case, or a random choice that fits `most_cycles`. `toured` limits a tour further."""
-    spec, complete = simplest(spec), True
+    spec, complete = as_met(circuit, simplest(spec)), True
     if isinstance(spec, Cases):
         filled = _filled(spec) if isinstance(spec, Traces) else spec
         trial = Trial(circuit, filled, settle, hold, reset_each_case)

@@ -11,6 +11,7 @@ from hwgp.spec.kinds import Cases, Spec, simplest
 from hwgp.spec.readers.hdl import Verilog, as_circuit, exported
 from hwgp.spec.traces import Traces
 from hwgp.verify import formal, outside
+from hwgp.verify.accuracy import as_met
 from hwgp.verify.proof import prove
 from hwgp.verify.script import script_of
 from hwgp.verify.trial import Trial
@@ -30,6 +31,7 @@ def simulated(
     **timing: Any,
 ) -> Verdict:
     """What the simulator alone finds. `source` is the user's file, if the circuit came from one."""
+    spec = as_met(circuit, simplest(spec))
     own = source or exported(to_verilog(circuit), module_name(circuit), pin_names(circuit))
     if simulator == "yosys":
         return _proved(circuit if source else as_circuit(own, circuit), simplest(spec), timing)

@@ -75,6 +75,16 @@ class Unseen(NamedTuple):
     """The first few, as the registers, the last first, and the inputs."""
 
 
+class Accuracy(NamedTuple):
+    """Against an error bound."""
+
+    limits: dict[str, float]
+    errors: dict[str, float]
+    """Every metric, whether it is limited or not."""
+    exceeded: list[str]
+    held_out: dict[str, float] | None
+
+
 @dataclass(frozen=True)
 class Verdict:
     evidence: str
@@ -96,6 +106,7 @@ class Verdict:
     """Of the circuit, that a proof went through."""
     lockup: Lockup | None = None
     unseen: Unseen | None = None
+    accuracy: Accuracy | None = None
     unit: str = "row"
     """What `rows` counts."""
     simulator: str = "reference"
@@ -127,6 +138,7 @@ class Verdict:
             "max_score": self.max_score,
             "failures": [failure._asdict() for failure in self.failures],
             "holdout": self.holdout and self.holdout._asdict(),
+            "accuracy": self.accuracy and self.accuracy._asdict(),
             "states": self.states,
             "lockup": self.lockup and self.lockup._asdict(),
             "unseen": self.unseen and self.unseen._asdict(),

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from hwgp.verify.verdict import Failure, HeldBack, Lockup, Unseen, Verdict
+from hwgp.verify.verdict import Accuracy, Failure, HeldBack, Lockup, Unseen, Verdict
 from hwgp.words import count, describe
 
 _LONGEST_SEQUENCE = 40
@@ -20,6 +20,8 @@ def verdict_lines(verdict: Verdict) -> Iterator[str]:
     )
     if verdict.undecided:
         yield f"Not proved: {verdict.undecided}"
+    elif verdict.accuracy:
+        yield from _accuracy_lines(verdict, verdict.accuracy)
     elif verdict.met and verdict.states:
         yield f"Proved on {verdict.evidence}: {count(verdict.states, 'state')} of the circuit."
     elif verdict.met:
@@ -42,6 +44,24 @@ def verdict_lines(verdict: Verdict) -> Iterator[str]:
         yield _lockup_line(verdict.lockup)
     if verdict.unseen:
         yield from _unseen_lines(verdict.unseen)
+
+
+def _accuracy_lines(verdict: Verdict, accuracy: Accuracy) -> Iterator[str]:
+    def listed(errors: dict[str, float]) -> str:
+        return ", ".join(
+            f"{metric} {100 * error:.4g}%" if metric in ("mre", "rate") else f"{metric} {error:.6g}"
+            for metric, error in errors.items()
+        )
+
+    if verdict.met:
+        rows = count(verdict.rows, "row")
+        yield f"Within {listed(accuracy.limits)} on {verdict.evidence}: {rows} checked."
+    else:
+        passed = listed({metric: accuracy.limits[metric] for metric in accuracy.exceeded})
+        yield f"Not within {passed}. The worst row: {verdict.failure}"
+    yield f"Errors: {listed(accuracy.errors)}."
+    if accuracy.held_out:
+        yield f"On the rows held out: {listed(accuracy.held_out)}."
 
 
 def _sequence_lines(failure: Failure) -> Iterator[str]:

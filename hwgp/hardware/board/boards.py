@@ -13,7 +13,7 @@ class Board(NamedTuple):
     programmer: tuple[str, ...]
     lanes: int
     words: int
-    megahertz: int
+    megahertz: float
     """With `lanes` and `words`, the accelerator that fits."""
     attached: str | None = None
     """The platform's list of further buttons and LEDs."""
@@ -40,7 +40,7 @@ BOARDS = {
         "ulx3s:ULX3S_25F_Platform", "ecp5", _LOADER, 7, 1024, 100, shared=_ESP32_AND_ADC
     ),
     "ulx3s-85f": Board(
-        "ulx3s:ULX3S_85F_Platform", "ecp5", _LOADER, 20, 2048, 90, shared=_ESP32_AND_ADC
+        "ulx3s:ULX3S_85F_Platform", "ecp5", _LOADER, 20, 2048, 81.25, shared=_ESP32_AND_ADC
     ),
 }
 

@@ -102,7 +102,7 @@ def build(
 
 def build_accelerator(board: str, out: PathLike, lanes: int | None = None) -> Build:
     kind = board_named(board)
-    family, hertz = FAMILIES[kind.family], kind.megahertz * 1_000_000
+    family, hertz = FAMILIES[kind.family], round(kind.megahertz * 1e6)
     if lanes is not None and not 1 <= lanes <= kind.lanes:
         raise InputError(f"the {board} has room for 1 to {kind.lanes} lanes.")
     limits, path = (
@@ -111,7 +111,7 @@ def build_accelerator(board: str, out: PathLike, lanes: int | None = None) -> Bu
     )
 
     def top(platform: Any) -> Any:
-        gateware = Gateware(limits, hertz // BAUD, spram=platform.device == "iCE40UP5K")
+        gateware = Gateware(limits, round(hertz / BAUD), spram=platform.device == "iCE40UP5K")
         return harnesses.on_uart(platform, family, gateware, kind.megahertz)
 
     for seed in range(1, _PLACEMENTS + 1):

@@ -70,7 +70,7 @@ def alone(platform: Any, family: Family, circuit: Circuit) -> Module:
 
 
 def on_uart(
-    platform: Any, family: Family, gateware: wiring.Component, megahertz: int | None = None
+    platform: Any, family: Family, gateware: wiring.Component, megahertz: float | None = None
 ) -> Module:
     """With `megahertz`, its clock is from a PLL."""
     m, uart = Module(), platform.request("uart", dir="-")

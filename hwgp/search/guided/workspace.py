@@ -33,11 +33,15 @@ class Walk(NamedTuple):
 
 
 class Workspace(Job):
-    def __init__(self, problem: Problem) -> None:
+    walker = staticmethod(walk)
+
+    def __init__(self, problem: Problem, extra_rows: int = 0) -> None:
         super().__init__(NETWORK)
         self.problem = problem
         outputs, first_lut = problem.outputs, problem.first_lut
-        self._words = words = allocate(2 * (problem.capacity + first_lut + outputs), problem.blocks)
+        self._words = words = allocate(
+            2 * (problem.capacity + first_lut + outputs) + extra_rows, problem.blocks
+        )
         words[1] = ~np.uint64(0)
         words[FIRST_INPUT:first_lut] = problem.stimulus
         words[-2 * outputs : -outputs], words[-outputs:] = problem.cared, problem.wanted
@@ -74,7 +78,7 @@ class Workspace(Job):
         last = self._make_room(max(start.luts, climate.max_luts) * 5 // 4 + 8)
         depths = max(start.depth, min(climate.max_depth, len(last))) + 1
         shelf = Shelf(np.full(depths, _UNSEEN), np.empty((depths, *last.shape), np.int64), last)
-        moves, total, depth = walk(self.record, self._words, start.genome, climate, shelf)
+        moves, total, depth = self.walker(self.record, self._words, start.genome, climate, shelf)
         sizes = shelf.costs >> COST_SHIFT
         falls = np.flatnonzero(np.diff(sizes, prepend=_UNSEEN >> COST_SHIFT)).tolist()
         front = tuple(

@@ -154,10 +154,15 @@ def barred_by_cone(net: Network) -> int:
     return inputs
 
 
-@step
-def move(net: Network, values: Blocks, may_grow: bool, max_depth: int) -> None:
-    """No path gets longer than `max_depth`, and one that already is never gets longer still."""
-    height = isolate(net, net.first_lut + below(net, net.count - net.first_lut))
+@inline
+def any_lut(net: Network) -> int:
+    return int(net.first_lut + below(net, net.count - net.first_lut))
+
+
+@inline
+def observed(net: Network, values: Blocks, position: int, may_grow: bool, max_depth: int) -> Site:
+    """The LUT at `position`, with its care set. No path may grow past `max_depth`."""
+    height = isolate(net, position)
     lut, scratch = wide(net.order[net.position]), net.capacity
     level, allowed = wide(net.level[lut]), max_depth - height + 1
     goal, rest = Goal(lut, scratch + 2), Goal(scratch, scratch + 1)
@@ -165,13 +170,22 @@ def move(net: Network, values: Blocks, may_grow: bool, max_depth: int) -> None:
     observe(net, values, goal.care)
     if net.guarded:
         shun(net, barred_by_cone(net), net.position)
+    return site
 
-    fanin = NONE if may_grow else rewire(net, values, site)
+
+@inline
+def rework(net: Network, values: Blocks, site: Site) -> None:
+    fanin = NONE if site.may_grow else rewire(net, values, site)
     room = net.count < net.capacity
-    if fanin == NONE and room and (may_grow or site.late or frees(net, site.fanin, 0, 0)):
+    if fanin == NONE and room and (site.may_grow or site.late or frees(net, site.fanin, 0, 0)):
         fanin = split(net, values, site)
     if fanin == NONE:
         release(net)
     else:
-        fanin, table = solve(net, values, goal, fanin)
-        replace(net, values, fanin, table, rest.want)
+        fanin, table = solve(net, values, site.goal, fanin)
+        replace(net, values, fanin, table, site.rest.want)
+
+
+@step
+def move(net: Network, values: Blocks, may_grow: bool, max_depth: int) -> None:
+    rework(net, values, observed(net, values, any_lut(net), may_grow, max_depth))

@@ -58,6 +58,10 @@ NETWORK = np.dtype(
         ("candidates", np.uint32, MAX_SIGNALS),
         ("driver", np.uint16, MAX_OUTPUTS),
         ("busy", np.uint16, MAX_ROWS // ROWS + 1),  # The blocks that hold a cared row.
+        # For approximation.
+        ("role", np.uint8, MAX_OUTPUTS),
+        ("budget", np.int64),
+        ("boldness", np.float64),  # The share of moves that may spend tolerance.
         # For the decomposition.
         ("support", np.int64, MAX_SIGNALS),  # The inputs that reach a signal.
         ("needs", np.int64, MAX_OUTPUTS),  # The inputs that an output is known to depend on.

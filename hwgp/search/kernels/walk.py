@@ -1,12 +1,13 @@
 """The guided walk: move after move, each from one correct network to another."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from hwgp.search.front import Genome
-from hwgp.search.kernels.blocks import Words, as_blocks
+from hwgp.search.kernels.blocks import Blocks, Words, as_blocks
 from hwgp.search.kernels.chance import chance
 from hwgp.search.kernels.compiler import kernel
 from hwgp.search.kernels.moves import move
@@ -32,26 +33,34 @@ class Shelf(NamedTuple):
     last: Genome
 
 
-@kernel
-def walk(
-    net: Network, words: Words, genome: Genome, climate: Climate, shelf: Shelf
-) -> tuple[int, int, int]:
-    """Returns the number of moves, the sum of the sizes at each, and the last depth."""
-    values = as_blocks(words)
-    load(net, values, genome)
-    sweep(net)
-    moves = total = 0
-    while True:
-        luts, levels = net.count - net.first_lut, depth(net)
-        cost = (luts + 1 << COST_SHIFT) - 1 - net.readers[0]
-        if cost < shelf.costs[levels]:
-            store(net, shelf.best[levels])
-            for deeper in range(levels, len(shelf.costs)):
-                shelf.costs[deeper] = min(shelf.costs[deeper], cost)
-        if net.work >= climate.work or moves == climate.moves or net.halt or luts == 0:
-            store(net, shelf.last)
-            return moves, total, levels
-        may_grow = luts < climate.max_luts and chance(net, climate.growth)
-        move(net, values, may_grow, climate.max_depth)
-        moves += 1
-        total += luts
+def walker(
+    move: Callable[[Network, Blocks, bool, int], None],
+) -> Callable[..., tuple[int, int, int]]:
+    def walk(
+        net: Network, words: Words, genome: Genome, climate: Climate, shelf: Shelf
+    ) -> tuple[int, int, int]:
+        """Returns the number of moves, the sum of the sizes at each, and the last depth."""
+        values = as_blocks(words)
+        load(net, values, genome)
+        sweep(net)
+        moves = total = 0
+        while True:
+            luts, levels = net.count - net.first_lut, depth(net)
+            cost = (luts + 1 << COST_SHIFT) - 1 - net.readers[0]
+            if cost < shelf.costs[levels]:
+                store(net, shelf.best[levels])
+                for deeper in range(levels, len(shelf.costs)):
+                    shelf.costs[deeper] = min(shelf.costs[deeper], cost)
+            if net.work >= climate.work or moves == climate.moves or net.halt or luts == 0:
+                store(net, shelf.last)
+                return moves, total, levels
+            may_grow = luts < climate.max_luts and chance(net, climate.growth)
+            move(net, values, may_grow, climate.max_depth)
+            moves += 1
+            total += luts
+
+    walk.__qualname__ = f"walk_by_{move.__name__}"
+    return kernel(walk)
+
+
+walk = walker(move)

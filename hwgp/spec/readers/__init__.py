@@ -16,7 +16,7 @@ from hwgp.spec.readers.toml import read_toml
 from hwgp.spec.readers.vcd import read_vcd
 
 _KISS_SUFFIXES = (".kiss2", ".kiss")
-SUFFIXES = (".toml", *TABLE_SUFFIXES, *_KISS_SUFFIXES, ".vcd", *HDL_SUFFIXES, ".fdf")
+SUFFIXES = (".toml", *TABLE_SUFFIXES, *_KISS_SUFFIXES, ".vcd", *HDL_SUFFIXES, ".fdf", ".png")
 
 
 def load_spec(
@@ -48,10 +48,14 @@ def load_spec(
             raise InputError("--inputs, --clock and --reset are for a VCD file.")
         if suffix not in HDL_SUFFIXES and top:
             raise InputError("--top is for a Verilog or BLIF file.")
-        if suffix in (*HDL_SUFFIXES, *_KISS_SUFFIXES) and (outputs or unlisted == "zero"):
+        if suffix in (*HDL_SUFFIXES, *_KISS_SUFFIXES, ".png") and (outputs or unlisted == "zero"):
             raise InputError("this file sets its own outputs, and says what it leaves free.")
         if suffix == ".toml":
             return read_toml(path, unlisted, outputs)
+        if suffix == ".png":
+            from hwgp.spec.readers.png import read_png  # Pillow takes a while to load.
+
+            return read_png(path)
         if suffix == ".fdf":
             return read_fdf(path)
         if suffix == ".vcd":

@@ -28,7 +28,7 @@ class _Column(NamedTuple):
 
 
 def read_csv(path: Path, outputs: Sequence[str], declared: Sequence[Port]) -> Listing | Recording:
-    (header_line, *lines), (header, *rows) = _records(path)
+    (header_line, *lines), (header, *rows) = records_of(path)
     with reading(path, header_line):
         if not rows:
             raise InputError("there are no rows under this header.")
@@ -67,9 +67,12 @@ def read_inputs(path: Path, inputs: Sequence[Port], outputs: tuple[Port, ...]) -
     headers = (record for _, record in _filled_records(path) if any(record[1:]))
     first, *titles = (title.strip() for title in next(headers, [""]))
     names = {title.partition("[")[0] for title in titles if title not in _DIVIDER}
-    if first.lower() != "cycle" or not names <= {port.name for port in inputs}:
+    if first.lower() != "cycle" or names & {port.name.partition("[")[0] for port in outputs}:
         return None
-    (_, *lines), (_, *rows) = _records(path)
+    for name in sorted(names - {port.name.partition("[")[0] for port in inputs})[:1]:
+        known = ", ".join(port.name for port in (*inputs, *outputs))
+        raise InputError(f"{name} is not a port of the circuit. Those are {known}.")
+    (_, *lines), (_, *rows) = records_of(path)
     if not rows:
         raise InputError("there are no rows under this header.")
     cycles, *cells = zip(*rows, strict=True)
@@ -92,7 +95,7 @@ def _cycles(cells: Sequence[str], path: Path, lines: Sequence[int]) -> list[int]
     return cycles[1:]
 
 
-def _records(path: Path) -> tuple[list[int], list[list[str]]]:
+def records_of(path: Path) -> tuple[list[int], list[list[str]]]:
     """The header and the rows, all of one length, and their lines."""
     lines: list[int] = []
     records: list[list[str]] = []

@@ -15,6 +15,7 @@ from hwgp.spec.machine import Machine
 from hwgp.spec.readers.cells import Cell, read_column
 from hwgp.spec.readers.listing import Listing, Unlisted, require_unlisted
 from hwgp.spec.readers.table_file import read_rows
+from hwgp.spec.readers.toml_curve import CurveReader
 from hwgp.spec.readers.toml_machine import MachineReader
 from hwgp.spec.readers.toml_spec import Rows, TomlSpec, expect
 from hwgp.spec.scheme import Scheme
@@ -36,6 +37,7 @@ _KEYS = (
     "unlisted",
     "where",
     "holdout",
+    "max_error",
     "timing",
     "genetic",
     "states",
@@ -48,7 +50,10 @@ def read_toml(path: Path, unlisted: Unlisted | None, outputs: Sequence[str]) -> 
         raise InputError("this is a composition, not a spec. Give it to hwgp make.")
     if "states" in source.document:
         return MachineReader(source, unlisted).machine()
-    return _Reader(source).table(unlisted, outputs)
+    if source.document.keys() & {"curve", "data"}:
+        return CurveReader(source).table()
+    reader = _Reader(source)
+    return reader.with_bound(reader.table(unlisted, outputs))
 
 
 def _rows(table: Table) -> Rows:
@@ -59,7 +64,9 @@ class _Reader(TomlSpec):
     def __init__(self, source: TomlSource) -> None:
         super().__init__(source, _KEYS, "a spec")
         if sum(key in self.document for key in _SOURCES) != 1:
-            raise InputError("a spec needs exactly one of formula, rows, table and states.")
+            raise InputError(
+                "a spec needs exactly one of formula, rows, table, curve, data and states."
+            )
         self.unlisted: Unlisted | None = self.document.get("unlisted")
         with self.at("unlisted"):
             require_unlisted(self.unlisted)

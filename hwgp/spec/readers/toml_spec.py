@@ -7,9 +7,11 @@ from typing import TypeVar
 from hwgp.circuit.ports import Port, require_name
 from hwgp.errors import InputError
 from hwgp.spec import formula
+from hwgp.spec.bound import Bound
 from hwgp.spec.evaluation import evaluate
+from hwgp.spec.ideals import bounded
 from hwgp.spec.planes import Numbers, pack, planes_of
-from hwgp.spec.table import MAX_INPUTS, MAX_OUTPUTS, first_row, require_bits, row_values
+from hwgp.spec.table import MAX_INPUTS, MAX_OUTPUTS, Table, first_row, require_bits, row_values
 from hwgp.toml_source import TomlSource
 from hwgp.words import describe
 
@@ -31,6 +33,9 @@ def require_key(key: str, keys: Sequence[str], owner: str) -> None:
 
 
 class TomlSpec:
+    port_keys: tuple[str, ...] = ()
+    """Besides `width` and `signed`."""
+
     def __init__(
         self,
         source: TomlSource,
@@ -54,6 +59,12 @@ class TomlSpec:
         with self.at(key):
             return expect(self.document.get(key, default), kind, key)
 
+    def with_bound(self, table: Table) -> Table:
+        if "max_error" not in self.document:
+            return table
+        with self.at("max_error"):
+            return bounded(table, Bound.of(self.document["max_error"]))
+
     def ports(self, side: str, limit: int) -> tuple[Port, ...]:
         ports, total = list[Port](), 0
         for name, shape in self.get(f"{side}s", dict, {}).items():
@@ -61,7 +72,7 @@ class TomlSpec:
                 fields = dict(shape) if isinstance(shape, dict) else {"width": shape}
                 bits = expect(fields.pop("width", None), int, f"the width of {name}")
                 signed = fields.pop("signed", False)
-                if fields or bits < 1:
+                if fields.keys() - self.port_keys or bits < 1:
                     raise InputError(f"{name} takes a width of 1 or more, and perhaps `signed`.")
                 require_bits(total := total + bits, side, limit)
                 ports.append(Port(name, bits - 1, 0, signed))
