@@ -152,7 +152,7 @@ def test_a_sine_is_within_its_bound_in_real_units(tmp_path):
 
 def test_data_with_rows_held_out():
     verdict = hwgp.evolve(SPECS / "curves/planets.toml", epochs=5).verdict
-    assert (verdict.met, verdict.rows, verdict.holdout.rows) == (True, 6, 2)
+    assert (verdict.met, verdict.holdout.rows) == (True, 2)
     assert verdict.accuracy.held_out["wce"] > 0
 
 

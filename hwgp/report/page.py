@@ -27,7 +27,6 @@ from hwgp.spec.kinds import Spec
 from hwgp.spec.planes import unpack
 from hwgp.spec.table import MAX_ROWS, Table, union
 from hwgp.spec.words import spec_line
-from hwgp.verify.accuracy import Errors
 from hwgp.verify.check import check
 from hwgp.verify.cycle_table import first_cases
 from hwgp.verify.waves import moments
@@ -67,7 +66,7 @@ def _of_run(folder: Path) -> Document:
         facts["verdict"].append("It is deeper, or has more cells, than the run allows.")
     facts["verdict"] += held_back_lines(state.held_back) if state.held_back else ()
     if isinstance(spec, Table) and spec.fit and not circuit.registers:
-        facts["fit"] = plots.fit(spec, Errors.of(circuit, spec).actual)
+        facts["fit"] = plots.fit(spec, circuit)
     if isinstance(spec, Table) and spec.picture and not circuit.registers:
         earlier = [realise(one.genome, spec, settings) for _, one in state.snapshots]
         facts["pictures"] = pictures.gallery(spec, circuit, earlier)

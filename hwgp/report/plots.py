@@ -10,11 +10,14 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from hwgp.circuit.align import align
 from hwgp.circuit.circuit import Circuit
+from hwgp.circuit.ports import by_port
+from hwgp.circuit.reference import evaluate
 from hwgp.export.svg import AMBER, BLUE, GREY
 from hwgp.search.state import State
 from hwgp.spec.ideals import ideals
-from hwgp.spec.planes import Numbers, numbers, unpack
+from hwgp.spec.planes import numbers, unpack
 from hwgp.spec.table import Table, union
 
 _MOST_POINTS = 2000
@@ -74,14 +77,16 @@ def trade_off(front: Sequence[Circuit], chosen: Circuit, unit: str) -> str:
     return _svg(axes)
 
 
-def fit(table: Table, actual: Sequence[Numbers]) -> list[str]:
+def fit(table: Table, circuit: Circuit) -> list[str]:
     """For each output, the circuit and the ideal against the first input, and then the error."""
     assert table.fit
     scale, port = table.fit.inputs[0], table.inputs[0]
     across = scale.offset + scale.step * numbers(port, table.stimulus[: port.width], table.rows)
     order = np.argsort(across, kind="stable")[:: max(table.rows // _MOST_POINTS, 1)]
     drawings = []
-    for ideal, values in zip(ideals(table), actual, strict=True):
+    planes = evaluate(align(circuit, table.inputs, table.outputs), table.stimulus, table.rows)
+    for ideal, (output, own) in zip(ideals(table), by_port(table.outputs, planes), strict=True):
+        values = ideal.scale.offset + ideal.scale.step * numbers(output, own, table.rows)
         curve, error = (_axes(port.name, up, whole=False) for up in (ideal.port.name, "Error"))
         curve.plot(across[order], values[order], ".", ms=2, color=BLUE, label="circuit")
         for rows, colour, label in (

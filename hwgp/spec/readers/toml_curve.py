@@ -16,7 +16,17 @@ from hwgp.spec.real_formula import real_values
 from hwgp.spec.table import Table, enumeration, require_ports
 from hwgp.toml_source import TomlSource
 
-_KEYS = ("name", "inputs", "outputs", "curve", "data", "where", "holdout", "max_error")
+_KEYS = (
+    "name",
+    "inputs",
+    "outputs",
+    "curve",
+    "data",
+    "interpolate",
+    "where",
+    "holdout",
+    "max_error",
+)
 
 
 class CurveReader(TomlSpec):
@@ -57,6 +67,10 @@ class CurveReader(TomlSpec):
     def table(self) -> Table:
         cared = self.condition("where", "1")
         ideals = self.measured() if "data" in self.document else self.computed(cared)
+        held = self.condition("holdout", "0")
+        with self.at("interpolate"):
+            if self.document.get("interpolate", False) is not False:
+                ideals = [self.joined(values, cared & ~held) for values in ideals]
         wanted, planes = list[int](), list[int]()
         for port, values in zip(self.outputs, ideals, strict=True):
             known = np.isfinite(values) & cared
@@ -76,11 +90,22 @@ class CurveReader(TomlSpec):
             self.name, self.inputs, self.outputs, self.rows, self.stimulus, tuple(wanted),
             tuple(planes), exhaustive="curve" in self.document, fit=fit,
         )  # fmt: skip
-        hidden = pack(self.condition("holdout", "0")) & table.shown
+        hidden = pack(held) & table.shown
         with self.at("holdout" if "holdout" in self.document else "where"):
             if hidden == table.shown or ("holdout" in self.document and not hidden):
                 raise InputError("this leaves no row to fit, or none to hold out.")
         return self.with_bound(replace(table, hidden=hidden))
+
+    def joined(self, values: Numbers, usable: Flags) -> Numbers:
+        """Straight lines between the data in the `usable` rows. Other data stays as it is."""
+        if self.document["interpolate"] is not True or len(self.inputs) > 1:
+            raise InputError("interpolate is true or false, and needs a single input.")
+        (across,), known = self.values.values(), np.flatnonzero(np.isfinite(values) & usable)
+        known = known[np.argsort(across[known])]
+        if not len(known):
+            return values
+        lines = np.interp(across, across[known], values[known], np.nan, np.nan)
+        return np.where(np.isfinite(values) | ~usable, values, lines)
 
     def condition(self, key: str, default: str) -> Flags:
         with self.at(key):
