@@ -1,6 +1,7 @@
 """The library, the planner and clusters."""
 
 import json
+import shutil
 import signal
 import sqlite3
 import subprocess
@@ -10,15 +11,17 @@ from contextlib import closing, contextmanager
 from random import Random
 
 import pytest
-from helpers import HWGP, SPECS, hwgp_cli, random_table
+from helpers import HWGP, ROOT, SPECS, hwgp_cli, random_table
 
 import hwgp
 from hwgp import InputError
 from hwgp.spec.file import store
 from hwgp.system.goal import Goal
 from hwgp.system.library import Library, located
+from hwgp.system.sharing import import_entries
 
 ADDER = SPECS / "full_adder.pla"
+STORED = "full_adder.pla", "detector.kiss2", "bcd_counter.v", "curves/sine.toml"
 
 
 def formula(path, text, bits=3):
@@ -141,6 +144,22 @@ def test_sharing_on_the_command_line(tmp_path, monkeypatch):
     hwgp_cli("library", "remove", "decoder")
     entries = json.loads(hwgp_cli("library", "list", "--json").stdout)["entries"]
     assert [entry["name"] for entry in entries] == ["bcd_counter", "detector", "full_adder"]
+
+
+def test_a_library_and_an_export_of_version_1_open_whole(tmp_path):
+    shutil.copyfile(ROOT / "tests/stored/library-1.sqlite", located())
+    with Library() as stored, Library(tmp_path / "other") as other:
+        assert import_entries(other, ROOT / "tests/stored/library-1.json") == (4, 4)
+        for library in (stored, other):
+            goals = [Goal(hwgp.load_spec(SPECS / name)) for name in STORED]
+            assert all(library.best(goal) for goal in goals)
+        assert all(stored.search(goal) for goal in goals)
+
+
+def test_a_damaged_circuit_does_not_block_the_others(tmp_path):
+    hwgp.make(ADDER, SPECS / "decoder.toml", time=0)
+    sql("UPDATE circuits SET document = '{' WHERE rowid = 1")
+    assert hwgp_cli("library", "export", "-o", tmp_path / "all.json").returncode == 0
 
 
 def test_a_library_that_is_damaged_foreign_or_newer_is_named_and_left_alone():

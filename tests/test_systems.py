@@ -240,6 +240,12 @@ def test_a_folder_of_other_files_is_left_alone(make, tmp_path):
         make(PAIR)
 
 
+def test_a_part_in_the_systems_own_folder_is_not_overwritten(make):
+    make(PAIR)
+    with pytest.raises(InputError, match="holds one of the parts"):
+        make('inputs.x = 2\noutputs.y = 2\nparts.p.circuit = "out"\nwires = { p.x = "x", y = 0 }')
+
+
 def test_votes_report_disputes_and_simulate_lists_unlisted_inputs(make, tmp_path):
     random = Random(1)
     listed = {x: random.randrange(4) for x in random.sample(range(64), 24)}

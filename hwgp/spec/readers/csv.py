@@ -65,9 +65,10 @@ def read_csv(path: Path, outputs: Sequence[str], declared: Sequence[Port]) -> Li
 def read_inputs(path: Path, inputs: Sequence[Port], outputs: tuple[Port, ...]) -> Recording | None:
     """A file of a `cycle` column and `inputs` alone, as traces that want 0 of the `outputs`."""
     headers = (record for _, record in _filled_records(path) if any(record[1:]))
-    first, *titles = (title.strip() for title in next(headers, [""]))
-    names = {title.partition("[")[0] for title in titles if title not in _DIVIDER}
-    if first.lower() != "cycle" or names & {port.name.partition("[")[0] for port in outputs}:
+    titles = [title.strip() for title in next(headers, [])]
+    place = next((index for index, title in enumerate(titles) if title.lower() == "cycle"), None)
+    names = {t.partition("[")[0] for n, t in enumerate(titles) if n != place and t not in _DIVIDER}
+    if place is None or names & {port.name.partition("[")[0] for port in outputs}:
         return None
     for name in sorted(names - {port.name.partition("[")[0] for port in inputs})[:1]:
         known = ", ".join(port.name for port in (*inputs, *outputs))
@@ -75,8 +76,9 @@ def read_inputs(path: Path, inputs: Sequence[Port], outputs: tuple[Port, ...]) -
     (_, *lines), (_, *rows) = records_of(path)
     if not rows:
         raise InputError("there are no rows under this header.")
-    cycles, *cells = zip(*rows, strict=True)
-    ports = [(_port(t, inputs), c) for t, c in zip(titles, cells, strict=True) if t not in _DIVIDER]
+    named = list(zip(titles, zip(*rows, strict=True), strict=True))
+    _, cycles = named.pop(place)
+    ports = [(_port(title, inputs), cells) for title, cells in named if title not in _DIVIDER]
     require_distinct(port.name for port, _ in ports)
     columns = [_Column(port, read_column(port, own, path, lines)) for port, own in ports]
     found, conditions = _gather(columns, len(rows))

@@ -153,7 +153,11 @@ class CurveReader(TomlSpec):
                 raise InputError(f"there is no file {path}.")
         with reading(path):
             (first, *lines), (header, *records) = records_of(path)
+        names = {port.name.casefold(): port.name for port in self.inputs + self.outputs}
         titles, columns = [title.strip() for title in header], {}
+        titles = [
+            t if t in {p.name for p in self.scales} else names.get(t.casefold(), t) for t in titles
+        ]
         for port in self.inputs + self.outputs:
             if titles.count(port.name) != 1:
                 raise InputError(f"one column must be named {port.name}.", path, first)
