@@ -150,6 +150,20 @@ def test_a_sine_is_within_its_bound_in_real_units(tmp_path):
     assert "The fit" in hwgp.write_report(tmp_path / "run").read_text()
 
 
+def test_decimal_steps_are_exact_and_or_is_pythons(read):
+    head = "inputs.x = { width = 4, step = 0.1 }\noutputs.y = { width = 5, step = 0.1 }\n"
+    assert read("a.toml", head + 'curve.y = "x"\nwhere = "x <= 0.3"').shown == 0b1111
+    assert read("b.toml", head + 'curve.y = "x or 3"').fit.ideals[0][:2] == (3, 0.1)
+    assert hwgp.evolve(read("c.toml", head + 'curve.y = "x / 3 * 3"'), max_error="wce=0").met
+
+
+def test_data_as_a_european_spreadsheet_saves_it(read, tmp_path):
+    text = (SPECS / "curves/planets.csv").read_text().translate(str.maketrans(",.", ";,"))
+    (tmp_path / "planets.csv").write_text(text.upper())
+    spec = SPECS / "curves/planets.toml"
+    assert read("planets.toml", spec.read_text()) == hwgp.load_spec(spec)
+
+
 def test_data_with_rows_held_out():
     verdict = hwgp.evolve(SPECS / "curves/planets.toml", epochs=5).verdict
     assert (verdict.met, verdict.holdout.rows) == (True, 2)

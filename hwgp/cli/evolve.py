@@ -8,7 +8,7 @@ import click
 import hwgp
 from hwgp.cli import options
 from hwgp.cli.status import Status
-from hwgp.cli.sweep import show_point
+from hwgp.cli.sweep import point_display, require_empty
 from hwgp.files import dumps
 from hwgp.verify.words import held_back_lines, verdict_lines
 from hwgp.words import count
@@ -69,6 +69,8 @@ def evolve(
         raise hwgp.InputError("--metric says which error --max-luts makes least. Pass that too.")
     try:
         if max_luts is not None:
+            if out and not search["resume"]:
+                require_empty(out)
             search = _within_size(table, max_luts, metric, search)
         with display() as show:
             result = hwgp.evolve(table, out=out, progress=show, **search)
@@ -93,7 +95,7 @@ def _within_size(
     }
     for name in given.keys() - {"time", "seed", "lut_size", "max_depth", "jobs", "start"}:
         raise hwgp.InputError(f"--{name.replace('_', '-')} does not go with --max-luts.")
-    best = hwgp.sweep(spec, metric=metric, max_luts=luts, progress=show_point, **given)[-1]
+    best = hwgp.sweep(spec, metric=metric, max_luts=luts, progress=point_display(), **given)[-1]
     if best.circuit.size > luts:
         raise hwgp.InputError(
             f"no circuit of {count(luts, 'LUT')} was found. Pass a longer --time."

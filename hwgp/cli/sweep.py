@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -5,7 +6,7 @@ import click
 
 import hwgp
 from hwgp.cli import options
-from hwgp.words import count
+from hwgp.words import count, error_text
 
 
 @click.command()
@@ -25,21 +26,34 @@ def sweep(spec: Path, out: Path | None, **search: Any) -> None:
 
     table = options.load_spec(spec, search)
     folder = out or default_folder(table)
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise hwgp.InputError("this folder is in use. Choose another with -o.", folder)
+    require_empty(folder)
+    show = point_display()
 
     def keep(points: list[hwgp.Point]) -> None:
         write_sweep(points, folder)
-        show_point(points)
+        show(points)
 
     for point in hwgp.sweep(table, progress=keep, **search):
-        click.echo(f"{count(point.circuit.size, 'LUT'):>9}  {point.metric} {point.error:g}")
+        click.echo(
+            f"{count(point.circuit.size, 'LUT'):>9}  {error_text(point.metric, point.error)}"
+        )
     click.echo(f"The circuits, front.csv and front.svg are in {folder}")
 
 
-def show_point(points: list["hwgp.Point"]) -> None:
-    last = points[-1]
-    size = count(last.circuit.size, "LUT")
-    click.echo(
-        f"{count(len(points), 'size')}, down to {size} at {last.metric} {last.error:g}", err=True
-    )
+def require_empty(folder: Path) -> None:
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise hwgp.InputError("this folder is in use. Choose another with -o.", folder)
+
+
+def point_display() -> Callable[[list["hwgp.Point"]], None]:
+    """A line for each size that is the smallest so far."""
+    shown: set[int] = set()
+
+    def show(points: list["hwgp.Point"]) -> None:
+        last = points[-1]
+        if last.circuit.size not in shown:
+            shown.add(last.circuit.size)
+            size = count(last.circuit.size, "LUT")
+            click.echo(f"Down to {size}, at {error_text(last.metric, last.error)}", err=True)
+
+    return show

@@ -81,12 +81,12 @@ def fit(table: Table, circuit: Circuit) -> list[str]:
     """For each output, the circuit and the ideal against the first input, and then the error."""
     assert table.fit
     scale, port = table.fit.inputs[0], table.inputs[0]
-    across = scale.offset + scale.step * numbers(port, table.stimulus[: port.width], table.rows)
+    across = scale.real(numbers(port, table.stimulus[: port.width], table.rows))
     order = np.argsort(across, kind="stable")[:: max(table.rows // _MOST_POINTS, 1)]
     drawings = []
     planes = evaluate(align(circuit, table.inputs, table.outputs), table.stimulus, table.rows)
     for ideal, (output, own) in zip(ideals(table), by_port(table.outputs, planes), strict=True):
-        values = ideal.scale.offset + ideal.scale.step * numbers(output, own, table.rows)
+        values = ideal.scale.real(numbers(output, own, table.rows))
         curve, error = (_axes(port.name, up, whole=False) for up in (ideal.port.name, "Error"))
         curve.plot(across[order], values[order], ".", ms=2, color=BLUE, label="circuit")
         for rows, colour, label in (

@@ -93,7 +93,8 @@ class RunFolder:
         state, fingerprint = checkpoint.load(self.path / CHECKPOINT)
         if fingerprint != self._fingerprint:
             raise InputError(
-                "the spec is not the one that this run began with. To build on its circuit, "
+                "the spec, or its error bound, is not the one that this run began with. That is "
+                f"{self.path / SPEC}. To build on its circuit, "
                 f"start a new run with --from {self.path}.",
                 self.path,
             )

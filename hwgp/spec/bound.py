@@ -3,11 +3,13 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
+from fractions import Fraction
 from numbers import Real
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from hwgp.errors import InputError
 
+NOISE = 1e-9  # Of a step. A smaller error is only that of floats.
 MAX_BITS = 48  # Of a port whose error is a number, so that floats hold it exactly.
 
 
@@ -76,6 +78,16 @@ class Scale(NamedTuple):
 
     step: float = 1.0
     offset: float = 0.0
+
+    def real(self, numbers: Any) -> Any:
+        """By one division, so that three steps of 0.1 are 0.3, and no more."""
+        step, offset = (
+            min(Fraction(x), Fraction(repr(x)), key=lambda one: one.denominator) for x in self
+        )
+        unit = math.lcm(step.denominator, offset.denominator)
+        if unit >> 53:
+            return self.offset + self.step * numbers
+        return (float(offset * unit) + float(step * unit) * numbers) / unit
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,8 @@ from hwgp.spec.planes import Numbers
 _OPERATORS: dict[type, Callable[..., Any]] = {
     ast.Add: np.add, ast.Sub: np.subtract, ast.Mult: np.multiply, ast.Div: np.divide,
     ast.FloorDiv: np.floor_divide, ast.Mod: np.mod, ast.Pow: np.power, ast.USub: np.negative,
-    ast.UAdd: np.positive, ast.Not: np.logical_not, ast.And: np.logical_and, ast.Or: np.logical_or,
+    ast.UAdd: np.positive, ast.Not: np.logical_not,
+    ast.And: lambda a, b: np.where(a, b, a), ast.Or: lambda a, b: np.where(a, a, b),
     ast.Lt: np.less, ast.LtE: np.less_equal, ast.Gt: np.greater, ast.GtE: np.greater_equal,
     ast.Eq: np.equal, ast.NotEq: np.not_equal,
 }  # fmt: skip

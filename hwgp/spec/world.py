@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -49,9 +49,13 @@ class World:
                     f"a world's {name} must be from {least} to {most:,}, not {value!r}."
                 )
         for side in (self.sensors, self.actions):
-            whole = all(type(bits) is int and bits > 0 for bits in side.values())
+            whole = isinstance(side, Mapping) and all(
+                type(bits) is int and bits > 0 for bits in side.values()
+            )
             if not (side and whole and sum(side.values()) <= MAX_BITS):
-                raise InputError(f"a world's sensors, and its actions, take 1 to {MAX_BITS} bits.")
+                raise InputError(
+                    f"a world's sensors and actions map names to 1 to {MAX_BITS} bits."
+                )
         require_distinct([*self.sensors, *self.actions])
 
     @cached_property
@@ -66,22 +70,25 @@ class World:
         """The state at the start and after each step. A circuit runs in the reference simulator."""
         act = self._driven_by(controller) if isinstance(controller, Circuit) else controller
         state = np.zeros(self.size)
-        sensors = self.start(state, dice(case))
+        sensors = self._sensed(self.start(state, dice(case)))
         yield state.copy()
         for _ in range(self.steps):
             if sensors < 0:
                 return
-            if sensors >> width(self.inputs):
-                raise InputError(
-                    f"{self.name} gave the sensors {sensors}, too wide for their ports."
-                )
-            sensors = self.step(state, act(int(sensors)))
+            sensors = self._sensed(self.step(state, act(sensors)))
             yield state.copy()
 
     def score(self, controller: Controller, cases: range | None = None) -> float:
         """The mean over some cases: by default those of the search, which count from 0."""
         chosen = range(self.cases) if cases is None else cases
         return float(np.mean([[*self.play(controller, case)][-1][0] for case in chosen]))
+
+    def _sensed(self, sensors: Any) -> int:
+        if sensors is None or int(sensors) >= 1 << width(self.inputs):
+            raise InputError(
+                f"{self.name} gave the sensors {sensors}, which do not fit their ports."
+            )
+        return int(sensors)
 
     def _driven_by(self, circuit: Circuit) -> Callable[[int], int]:
         simulator = Simulator(align(circuit, self.inputs, self.outputs))

@@ -96,10 +96,11 @@ class Goal:
     @property
     def evidence(self) -> str:
         """How far a check against the spec goes."""
-        if self.table and self.table.exhaustive and not self.table.hidden:
-            return "every input"
-        examples = self.table or isinstance(self.spec, Traces)
-        return "the listed examples only" if examples else "every reachable state"
+        table, examples = self.table, "the listed examples only"
+        if not table:
+            return examples if isinstance(self.spec, Traces) else "every reachable state"
+        extent = "every input" if table.exhaustive and not table.hidden else examples
+        return f"{extent}, within {table.bound}" if table.bound else extent
 
     def settings(self, start: Circuit | None = None) -> Settings:
         given = self.constraints.chosen() | {"seed": self.ballot, "isolated": True}

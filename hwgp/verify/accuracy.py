@@ -9,12 +9,13 @@ from hwgp.circuit.circuit import Circuit
 from hwgp.circuit.ports import by_port
 from hwgp.circuit.reference import evaluate
 from hwgp.errors import InputError
-from hwgp.spec.bound import METRICS
+from hwgp.spec.bound import METRICS, NOISE
 from hwgp.spec.ideals import ideals
 from hwgp.spec.kinds import Spec
 from hwgp.spec.planes import numbers, pack, unpack
 from hwgp.spec.table import Table, first_row, union
 from hwgp.verify.verdict import Accuracy, Failure, Holdout, Verdict
+from hwgp.words import error_text
 
 _ROUNDING = 1 + 1e-9
 
@@ -29,12 +30,10 @@ class Errors:
         self.actual, self.distances = [], []
         for ideal, (port, own) in zip(self.ports, by_port(table.outputs, planes), strict=True):
             kept = [plane & cared for plane, cared in zip(own, ideal.cared, strict=True)]
-            self.actual.append(
-                ideal.scale.offset + ideal.scale.step * numbers(port, kept, table.rows)
-            )
-            self.distances.append(
-                np.abs(self.actual[-1] - ideal.values) * unpack(union(ideal.cared), table.rows)
-            )
+            self.actual.append(ideal.scale.real(numbers(port, kept, table.rows)))
+            gaps = np.abs(self.actual[-1] - ideal.values)
+            counted = unpack(union(ideal.cared), table.rows) & (gaps > NOISE * ideal.scale.step)
+            self.distances.append(gaps * counted)
 
     @classmethod
     def of(cls, circuit: Circuit, table: Table) -> "Errors":
@@ -102,8 +101,8 @@ def require_attainable(table: Table) -> None:
     errors = Errors(table, list(table.wanted))
     for metric in errors.exceeded():
         raise InputError(
-            f"no circuit can meet this bound: rounding to the outputs' steps alone gives {metric} "
-            f"{errors.over(table.shown)[metric]:.4g}. Allow that much, or make the steps finer."
+            f"no circuit can meet this bound: rounding to the outputs' steps alone gives "
+            f"{error_text(metric, errors.over(table.shown)[metric])}. Allow that, or finer steps."
         )
 
 

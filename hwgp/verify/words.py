@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from hwgp.verify.verdict import Accuracy, Failure, HeldBack, Lockup, Unseen, Verdict
-from hwgp.words import count, describe
+from hwgp.words import count, describe, error_text
 
 _LONGEST_SEQUENCE = 40
 _UNSEEN_SHOWN = 3
@@ -48,10 +48,7 @@ def verdict_lines(verdict: Verdict) -> Iterator[str]:
 
 def _accuracy_lines(verdict: Verdict, accuracy: Accuracy) -> Iterator[str]:
     def listed(errors: dict[str, float]) -> str:
-        return ", ".join(
-            f"{metric} {100 * error:.4g}%" if metric in ("mre", "rate") else f"{metric} {error:.6g}"
-            for metric, error in errors.items()
-        )
+        return ", ".join(error_text(*pair) for pair in errors.items())
 
     if verdict.met:
         rows = count(verdict.rows, "row")

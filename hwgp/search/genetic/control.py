@@ -51,7 +51,10 @@ class Control:
         self._compiled = is_compiled(world.start, world.step)
 
     def prepare(self, on_compile: Callable[[], None]) -> None:
-        self._scores(self._random(Random(0)), slice(1), self.workspace())
+        """The kernel checks nothing, so a few cases are first played outside it."""
+        random = Random(0)
+        self._world.score(lambda _: random.getrandbits(self._shape[2]), range(4))
+        self._scores(self._random(random), slice(1), self.workspace())
 
     def workspace(self) -> Job:
         return Job(_RECORD)

@@ -23,6 +23,7 @@ from hwgp.search.job import Outcome
 from hwgp.search.kernels.approximation import LAST, ROWS_PER_OUTPUT, SIGN, tolerant_walk
 from hwgp.search.kernels.decomposition import Recipe
 from hwgp.search.kernels.walk import Climate
+from hwgp.spec.bound import NOISE
 from hwgp.spec.ideals import ideals
 
 _BOLDNESS, _INNER_SHARES = 0.5, (0.3, 0.5, 0.7, 0.85)
@@ -142,7 +143,8 @@ class TolerantWorkspace(Workspace):
             self._ports, found, self._ideals, self._nearest, self._counted, strict=True
         ):
             wrong |= own != nearest
-            errors = np.abs(scale.offset + scale.step * own - values)[counted]
+            errors = np.abs(scale.real(own) - values)[counted]
+            errors[errors <= NOISE * scale.step] = 0
             if len(errors):
                 relative = errors / np.maximum(np.abs(values[counted]), scale.step)
                 means = {

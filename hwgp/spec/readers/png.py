@@ -46,7 +46,7 @@ def _pixels(content: bytes) -> tuple[NDArray[np.int64], int]:
             raise Image.DecompressionBombError
         if image.mode.startswith("I"):  # Pillow's own conversion would clip 16 bits of grey.
             grey = np.array(image, np.int64)
-            return np.dstack([grey, grey, grey, np.ones_like(grey)]), 65535
+            return np.dstack([grey, grey, grey, grey != image.info.get("transparency")]), 65535
         return np.array(image.convert("RGBA"), np.int64), 255
     except Image.DecompressionBombError:
         raise InputError(f"this picture is too large. {_TOO_LARGE}") from None

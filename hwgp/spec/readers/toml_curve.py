@@ -1,6 +1,7 @@
 """A TOML spec of a curve: fixed-point ports, and a real formula or measured data."""
 
 import math
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -44,8 +45,7 @@ class CurveReader(TomlSpec):
             p: self.scale(side, p) for side in ("inputs", "outputs") for p in getattr(self, side)
         }
         self.values = {
-            port.name: self.scales[port].offset
-            + self.scales[port].step * numbers(port, planes, self.rows)
+            port.name: self.scales[port].real(numbers(port, planes, self.rows))
             for port, planes in by_port(self.inputs, self.stimulus)
         }
 
@@ -153,6 +153,8 @@ class CurveReader(TomlSpec):
                 raise InputError(f"there is no file {path}.")
         with reading(path):
             (first, *lines), (header, *records) = records_of(path)
+        if not records:
+            raise InputError("there are no rows under this header.", path, first)
         names = {port.name.casefold(): port.name for port in self.inputs + self.outputs}
         titles, columns = [title.strip() for title in header], {}
         titles = [
@@ -161,7 +163,7 @@ class CurveReader(TomlSpec):
         for port in self.inputs + self.outputs:
             if titles.count(port.name) != 1:
                 raise InputError(f"one column must be named {port.name}.", path, first)
-            columns[port] = np.array([_real(record[titles.index(port.name)]) for record in records])
+            columns[port] = _reals([record[titles.index(port.name)] for record in records])
             for index in np.flatnonzero(self.outside(port, columns[port]))[:1]:
                 value, cell = columns[port][index], records[index][titles.index(port.name)]
                 reason = (
@@ -186,6 +188,13 @@ class CurveReader(TomlSpec):
                     f"{reason} Make the inputs' steps finer, or keep one.", path, lines[index]
                 )
         return ideals
+
+
+def _reals(cells: list[str]) -> Numbers:
+    """A comma is a decimal mark if in some cell it cannot be one for thousands."""
+    if any(re.fullmatch(r"\s*[-+]?(0,\d+|\d*,(\d{1,2}|\d{4,}))\s*", cell) for cell in cells):
+        cells = [cell.replace(",", ".") if "." not in cell else "" for cell in cells]
+    return np.array(list(map(_real, cells)))
 
 
 def _real(cell: str) -> float:
