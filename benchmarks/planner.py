@@ -90,7 +90,7 @@ def votes() -> None:
                     (made,) = hwgp.make(folder / "spec.json", votes=n, library=folder / "library")
                     right, of = hwgp.check(made.circuit, table).holdout
                     scores[n].append(right / of)
-        means = (f"{statistics.mean(scores[n]):.0%}" for n in _VOTES)
+        means = (f"{statistics.mean(scores[n]):.1%}" for n in _VOTES)
         row(name.replace("_", " "), f"{share:.0%}", *means)
 
 

@@ -16,11 +16,12 @@ def isolated(table: Table) -> tuple[Table, tuple[int, ...]]:
 
     An output that needs some of the inputs that no two rows show it to need keeps them all.
     """
-    if table.bound or not table.enumerated:
+    examples = table.hidden or not table.exhaustive  # Those show only what an output does need.
+    if examples or table.bound or not table.enumerated:
         return table, (0,) * len(table.wanted)
     places, outputs = significance(table.inputs), []
     for wanted, cared, counts in zip(table.wanted, table.cared, flips(table), strict=True):
-        idle, cared = [bit for bit, count in enumerate(counts) if not count], cared & table.shown
+        idle = [bit for bit, count in enumerate(counts) if not count]
         sides = [wanted & cared, ~wanted & cared]
         for bit in idle:
             sides = [either_way(side, table.stimulus[bit], 1 << places[bit]) for side in sides]
@@ -28,4 +29,4 @@ def isolated(table: Table) -> tuple[Table, tuple[int, ...]]:
         spared = sum(1 << bit for bit in idle)
         outputs.append((wanted, cared, 0) if ones & zeros else (ones, ones | zeros, spared))
     wanteds, careds, barred = zip(*outputs, strict=True)
-    return replace(table, wanted=wanteds, cared=careds, hidden=0), barred
+    return replace(table, wanted=wanteds, cared=careds), barred
