@@ -129,7 +129,7 @@ def test_the_driver_over_a_terminal_survives_damaged_frames():
     def meddle(number, frame):
         if number == 23:  # Split in two.
             return frame[:1] + b"\xc0" + frame[2:]
-        return bytes([frame[0] ^ 4]) + frame[1:] if number in (0, 12, 141) else frame
+        return bytes([frame[0] ^ 4]) + frame[1:] if number in (0, 12, 401) else frame
 
     options = {"epochs": 2, "reset_each_case": True}
     with terminal(meddle=meddle) as port:

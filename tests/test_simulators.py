@@ -97,8 +97,12 @@ def test_each_x_is_unknown_on_its_own(read, tmp_path):
       wire p = a ? b : 1'bx, q = a ? 1'b0 : 1'bx;
       assign y = p ^ q;
     endmodule""")
-    assert not hwgp.check(tmp_path / "m.v", read("t.csv", "a,b,|,y\n0,0,,0\n1,1,,1\n")).met
-    assert hwgp.check(tmp_path / "m.v", read("t.csv", "a,b,|,y\n1,0,,0\n1,1,,1\n")).met
+    assert not hwgp.check(
+        tmp_path / "m.v", read("t.csv", "a,b,|,y\n0,0,,0\n1,1,,1\n", unlisted="free")
+    ).met
+    assert hwgp.check(
+        tmp_path / "m.v", read("t.csv", "a,b,|,y\n1,0,,0\n1,1,,1\n", unlisted="free")
+    ).met
 
 
 @pytest.mark.parametrize(("after_two", "met"), [("0", True), ("3", False)])
