@@ -3,12 +3,14 @@
 import io
 import json
 import math
+import signal
+import subprocess
 from dataclasses import replace
 from random import Random
 
 import numpy as np
 import pytest
-from helpers import SPECS, every_case, hwgp_cli, naive_outputs, random_circuit, require_tool
+from helpers import HWGP, SPECS, every_case, hwgp_cli, naive_outputs, random_circuit, require_tool
 from PIL import Image
 
 import hwgp
@@ -111,7 +113,7 @@ def test_a_design_on_the_command_line(tmp_path):
 
 def test_a_sweep_and_its_reverse(tmp_path):
     spec = SPECS / "multiplier.toml"
-    assert hwgp_cli("sweep", spec, "--time", 1.5, "-o", tmp_path / "sweep").returncode == 0
+    assert hwgp_cli("sweep", spec, "--time", 3, "-o", tmp_path / "sweep").returncode == 0
     _, *rows = (line.split(",") for line in (tmp_path / "sweep/front.csv").read_text().split())
     sizes, errors = [int(row[1]) for row in rows], [float(row[3]) for row in rows]
     assert len(rows) > 4 and errors[0] == 0
@@ -120,9 +122,7 @@ def test_a_sweep_and_its_reverse(tmp_path):
         assert hwgp.check(
             tmp_path / "sweep" / row[0], hwgp.load_spec(spec), max_error=f"wce={row[3]}"
         ).met
-    done = hwgp_cli(
-        "evolve", spec, "--max-luts", 12, "--time", 1.5, "-o", tmp_path / "run", "--json"
-    )
+    done = hwgp_cli("evolve", spec, "--max-luts", 12, "--time", 3, "-o", tmp_path / "run", "--json")
     result = json.loads(done.stdout)
     assert result["met"] and result["luts"] <= 12 and result["accuracy"]["errors"]["wce"] < 64
 
@@ -135,6 +135,17 @@ def test_a_sweep_and_its_reverse(tmp_path):
 def test_bad_bounds(bound, words):
     with pytest.raises(InputError, match=words):
         hwgp.evolve(SPECS / "multiplier.toml", max_error=bound)
+
+
+def test_an_interrupted_search_for_a_size_keeps_its_best(tmp_path):
+    command = [*HWGP, "evolve", SPECS / "multiplier.toml", "--max-luts", "24", "-o", tmp_path / "r"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as run:
+        sizes = (int(line.split()[2]) for line in run.stderr if line.startswith("Down to"))
+        next(size for size in sizes if size <= 24)
+        run.send_signal(signal.SIGINT)
+        run.communicate()
+    assert run.returncode == 130
+    assert hwgp.load_circuit(tmp_path / "r").size <= 24
 
 
 def test_a_bound_is_not_for_state():

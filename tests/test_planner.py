@@ -177,7 +177,8 @@ def test_a_library_that_is_damaged_foreign_or_newer_is_named_and_left_alone():
         assert (error.value.path, located().read_bytes()) == (located(), content)
 
 
-def test_an_interrupted_make_goes_on_to_the_same_circuit(tmp_path):
+def test_an_interrupted_make_goes_on_to_the_same_circuit(tmp_path, monkeypatch):
+    monkeypatch.setattr("hwgp.search.turns._LONGEST", 0)  # A turn is one epoch, on any machine.
     spec, seen = formula(tmp_path / "square.toml", "x * x", bits=4), []
 
     def interrupt(part):

@@ -23,8 +23,8 @@ if TYPE_CHECKING:
 @click.option("--time", type=float, metavar="SECONDS", help="Search for this long, or this longer.")
 @click.option("--epochs", type=int, metavar="N", help="Stop after this many epochs in all.")
 @click.option("--stop-at", type=int, metavar="LUTS", help="Stop at a circuit this small.")
-@click.option("--lut-size", type=int, metavar="2|3|4", help="Inputs of a LUT. [3]")
-@click.option("--max-depth", type=int, metavar="N", help="The most LUTs on any path.")
+@options.lut_size
+@options.max_depth
 @options.max_error
 @click.option("--max-luts", type=int, metavar="N", help="Find the least error at this size.")
 @options.metric
@@ -36,9 +36,9 @@ if TYPE_CHECKING:
 @click.option("--recover", is_flag=True, help="Make every unused state code lead back.")
 @click.option("--from", "start", type=options.PATH, metavar="CIRCUIT", help="Start from a circuit.")
 @click.option("--resume", is_flag=True, help="Go on with the run in DIR.")
-@click.option("--seed", type=int, metavar="N", help="Seed of the search. [0]")
+@options.seed
 @click.option("--islands", type=int, metavar="N", help="Searches side by side. [cores, 2 or more]")
-@click.option("--jobs", type=int, metavar="N", help="Threads; never changes the result. [cores]")
+@options.jobs
 @click.option("--accelerator", metavar="PORT|sim", help="Evolve a vector on an FPGA board.")
 @options.scheduler
 @options.reading
@@ -65,13 +65,14 @@ def evolve(
         out = default_folder(table)
     click.echo(spec_line(table), err=True)
     max_luts, metric = search.pop("max_luts"), search.pop("metric")
+    status = None
     if metric and max_luts is None:
         raise hwgp.InputError("--metric says which error --max-luts makes least. Pass that too.")
     try:
         if max_luts is not None:
             if out and not search["resume"]:
                 require_empty(out)
-            search = _within_size(table, max_luts, metric, search)
+            search, status = _within_size(table, max_luts, metric, search)
         with display() as show:
             result = hwgp.evolve(table, out=out, progress=show, **search)
     except hwgp.Interrupted as stop:
@@ -83,24 +84,40 @@ def evolve(
         click.echo(f"Interrupted. To go on:\n  {shlex.join(command)}", err=True)
         return Status.INTERRUPTED
     _print(result, as_json)
-    return Status.MET if result.met else Status.NOT_MET
+    return status or (Status.MET if result.met else Status.NOT_MET)
 
 
 def _within_size(
     spec: "Spec", luts: int, metric: str | None, search: dict[str, Any]
-) -> dict[str, Any]:
-    """The options of a run that only checks and stores the most accurate circuit of a sweep."""
+) -> tuple[dict[str, Any], Status | None]:
+    """The options of a run that stores a sweep's best circuit; and a status if it was cut short."""
     given = {
         name: value for name, value in search.items() if value is not None and value is not False
     }
     for name in given.keys() - {"time", "seed", "lut_size", "max_depth", "jobs", "start"}:
         raise hwgp.InputError(f"--{name.replace('_', '-')} does not go with --max-luts.")
-    best = hwgp.sweep(spec, metric=metric, max_luts=luts, progress=point_display(), **given)[-1]
-    if best.circuit.size > luts:
+    front, show, status = list[hwgp.Point](), point_display(), None
+
+    def keep(points: list[hwgp.Point]) -> None:
+        front[:] = points
+        show(points)
+
+    try:
+        hwgp.sweep(spec, metric=metric, max_luts=luts, progress=keep, **given)
+    except KeyboardInterrupt:
+        status = Status.INTERRUPTED
+    best = next((point for point in front if point.circuit.size <= luts), None)
+    if best is None and status:
+        raise click.Abort
+    if best is None:
         raise hwgp.InputError(
             f"no circuit of {count(luts, 'LUT')} was found. Pass a longer --time."
         )
-    return given | {"time": 0, "start": best.circuit, "max_error": {best.metric: best.error}}
+    return given | {
+        "time": 0,
+        "start": best.circuit,
+        "max_error": {best.metric: best.error},
+    }, status
 
 
 def _print(result: "hwgp.Result", as_json: bool) -> None:

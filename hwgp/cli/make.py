@@ -26,7 +26,7 @@ _MOST_PARTS, _MOST_DISPUTES = 40, 5
 @click.option("--watch", is_flag=True, help="Go on until Ctrl-C, and follow changes of the files.")
 @click.option("--lut-size", type=int, metavar="2|3|4", help="For parts that set none. [3]")
 @click.option("--votes", type=int, metavar="N", help="For a SYSTEM that is an incomplete table.")
-@click.option("--jobs", type=int, metavar="N", help="Threads. [cores]")
+@options.jobs
 @options.scheduler
 @options.reading
 @options.as_json

@@ -72,6 +72,10 @@ max_error = click.option(
 metric = click.option(
     "--metric", metavar="NAME", help="wce, mae, mse, mre or rate. [wce; a picture, rate]"
 )
+lut_size = click.option("--lut-size", type=int, metavar="2|3|4", help="Inputs of a LUT. [3]")
+max_depth = click.option("--max-depth", type=int, metavar="N", help="The most LUTs on any path.")
+seed = click.option("--seed", type=int, metavar="N", help="Seed of the search. [0]")
+jobs = click.option("--jobs", type=int, metavar="N", help="Threads. [cores]")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 
 

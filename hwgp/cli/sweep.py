@@ -14,10 +14,10 @@ from hwgp.words import count, error_text
 @click.option("-o", "--out", type=options.PATH, metavar="DIR", help="A new folder. [runs/NAME]")
 @options.metric
 @click.option("--time", type=float, metavar="SECONDS", help="Of search, in all. [30]")
-@click.option("--lut-size", type=int, metavar="2|3|4", help="Inputs of a LUT. [3]")
-@click.option("--max-depth", type=int, metavar="N", help="The most LUTs on any path.")
-@click.option("--seed", type=int, metavar="N", help="Seed of the search. [0]")
-@click.option("--jobs", type=int, metavar="N", help="Threads. [cores]")
+@options.lut_size
+@options.max_depth
+@options.seed
+@options.jobs
 @options.reading
 def sweep(spec: Path, out: Path | None, **search: Any) -> None:
     """Trade error for size: write a circuit for each size, a CSV file and a plot."""
