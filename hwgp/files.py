@@ -16,6 +16,11 @@ T = TypeVar("T")
 PathLike: TypeAlias = str | os.PathLike[str]
 Document: TypeAlias = dict[str, Any]
 
+MAX_BYTES, _MAX_STORED_BYTES = 200 << 20, 2 << 30
+_DRAFT = ".part"
+MAX_LINES = 2_200_000  # The most rows, each with an empty line after it.
+NOT_UTF8 = "this is not UTF-8 text. Save the file as UTF-8."
+
 
 @contextmanager
 def reading(path: Path, line: int | None = None) -> Iterator[None]:
@@ -26,19 +31,43 @@ def reading(path: Path, line: int | None = None) -> Iterator[None]:
         raise error.at(path, line) from None
 
 
-def read_bytes(path: Path) -> bytes:
+def read_bytes(path: Path, most: int = MAX_BYTES) -> bytes:
     try:
-        return path.read_bytes()
+        with path.open("rb") as file:
+            size = path.stat().st_size or MAX_BYTES  # A device or a pipe has none.
+            content = b"" if size > most else file.read(size)
+            if file.read(1):
+                raise InputError(f"this file is larger than {most >> 20} MB.", path)
+        return content
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}.", path) from None
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, most: int = _MAX_STORED_BYTES) -> str:
     try:
-        return io.TextIOWrapper(io.BytesIO(read_bytes(path)), encoding="utf-8-sig").read()
+        return io.TextIOWrapper(io.BytesIO(read_bytes(path, most)), "utf-8-sig").read()
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
-        raise InputError("this is not UTF-8 text. Save the file as UTF-8.", path, line) from None
+        raise InputError(NOT_UTF8, path, line) from None
+
+
+def each_line(path: Path, most: int = MAX_BYTES) -> io.TextIOWrapper:
+    """A byte that is not UTF-8 becomes U+FFFD: harmless in a comment, and refused elsewhere."""
+    content = read_bytes(path)
+    if b"\0" in content:
+        raise InputError(NOT_UTF8, path)
+    if max(content.count(b"\n"), content.count(b"\r")) > most:
+        raise InputError(f"too many lines: the limit is {most:,}.", path)
+    return io.TextIOWrapper(io.BytesIO(content), "utf-8-sig", "replace")
+
+
+def read_lines(path: Path) -> list[str]:
+    return [line.removesuffix("\n") for line in each_line(path, MAX_LINES)]
+
+
+def require_utf8(text: str) -> None:
+    if "\N{REPLACEMENT CHARACTER}" in text:
+        raise InputError(NOT_UTF8)
 
 
 def write_text(path: Path, text: str) -> None:
@@ -57,7 +86,7 @@ def write_bytes(path: Path, content: bytes) -> None:
 
 
 def _replace(path: Path, content: bytes) -> None:
-    draft = path.with_name(f".{path.name}.part")
+    draft = path.with_name(f".{os.urandom(8).hex()}{_DRAFT}")  # Two may write at once.
     try:
         with draft.open("wb") as file:
             file.write(content)
@@ -66,6 +95,11 @@ def _replace(path: Path, content: bytes) -> None:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def is_draft(path: Path) -> bool:
+    """Whether a program that was killed while it wrote may have left this."""
+    return path.name.startswith(".") and path.name.endswith(_DRAFT)
 
 
 def unused_path(parent: Path, name: str) -> Path:

@@ -9,12 +9,13 @@ from pathlib import Path
 from hwgp.errors import InputError
 from hwgp.files import read_text
 
+_MAX_BYTES = 32 << 20  # tomllib reads about 2 MB a second. Longer tables belong in CSV.
 _TOKEN = re.compile(r"""#.*|"(?:\\.|[^"\\])*"|'[^']*'|\S""")
 
 
 class TomlSource:
     def __init__(self, path: Path) -> None:
-        self.path, self._text = path, read_text(path)
+        self.path, self._text = path, read_text(path, _MAX_BYTES)
         try:
             self.document = tomllib.loads(self._text)
         except (ValueError, RecursionError) as error:

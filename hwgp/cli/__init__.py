@@ -17,16 +17,19 @@ from hwgp.cli.explain import explain
 from hwgp.cli.export import export
 from hwgp.cli.library import library
 from hwgp.cli.make import make
+from hwgp.cli.new import new
 from hwgp.cli.report import report
 from hwgp.cli.signals import interrupt_on_signals
 from hwgp.cli.simulate import simulate
 from hwgp.cli.status import Status
+from hwgp.cli.streams import outlast_pipes
 from hwgp.cli.sweep import sweep
 
 
 @click.group(
     "hwgp",
     commands=[
+        new,
         evolve,
         sweep,
         check,
@@ -47,8 +50,15 @@ def commands() -> None:
     """Evolve the smallest circuit of LUTs that meets a spec, check it, and export it."""
 
 
+def _reason(error: Exception) -> str:
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: " * bool(error.filename) + f"{error.strerror}."
+    return "out of memory. Try fewer --jobs." if isinstance(error, MemoryError) else str(error)
+
+
 def main() -> None:
     interrupt_on_signals()
+    outlast_pipes()
     notices = logging.getLogger("hwgp")
     notices.addHandler(logging.StreamHandler())
     notices.setLevel(logging.INFO)
@@ -57,8 +67,8 @@ def main() -> None:
     except click.ClickException as error:
         error.show()
         sys.exit(Status.BAD_INPUT)
-    except (hwgp.InputError, OSError) as error:
-        click.echo(f"Error: {error}", err=True)
+    except (hwgp.InputError, OSError, MemoryError) as error:
+        click.echo(f"Error: {_reason(error)}", err=True)
         sys.exit(Status.BAD_INPUT)
     except (click.Abort, KeyboardInterrupt):
         click.echo("Interrupted.", err=True)

@@ -8,7 +8,7 @@ import click
 import hwgp
 from hwgp.cli import options
 from hwgp.cli.status import Status
-from hwgp.cli.sweep import point_display, require_empty
+from hwgp.cli.sweep import point_display
 from hwgp.files import dumps
 from hwgp.verify.words import held_back_lines, verdict_lines
 from hwgp.words import count
@@ -51,19 +51,18 @@ def evolve(
 ) -> Status:
     """Evolve a circuit for a spec, check it, and write a run folder.
 
-    SPEC is a table, a formula, traces, a state machine or a design: .toml, .csv, .pla, .truth,
-    .vcd, .kiss2, .v, .sv, .blif, .fdf or
-    .png. Without --time or --epochs, the search ends when it stops
-    improving. Ctrl-C saves the best circuit so far.
+    SPEC is a table (.csv, .xlsx, .md, .txt, .pla, .truth), a formula (.toml), traces (.csv, .vcd),
+    a state machine (.kiss2), a design (.v, .sv, .blif) or a picture (.png). Without --time or
+    --epochs, the search ends when it stops improving. Ctrl-C saves the best circuit so far.
     """
     from hwgp.cli.progress import display
-    from hwgp.search.folder import SPEC, default_folder
-    from hwgp.spec.words import spec_line
+    from hwgp.search.folder import SPEC, default_folder, require_unused
+    from hwgp.spec.words import first_rows, spec_line
 
     table = options.load_spec(spec, search)
     if out is None and not search["resume"]:
         out = default_folder(table)
-    click.echo(spec_line(table), err=True)
+    click.echo("\n".join([spec_line(table), *first_rows(table)]), err=True)
     max_luts, metric = search.pop("max_luts"), search.pop("metric")
     status = None
     if metric and max_luts is None:
@@ -71,7 +70,7 @@ def evolve(
     try:
         if max_luts is not None:
             if out and not search["resume"]:
-                require_empty(out)
+                require_unused(out)
             search, status = _within_size(table, max_luts, metric, search)
         with display() as show:
             result = hwgp.evolve(table, out=out, progress=show, **search)

@@ -14,10 +14,13 @@ if TYPE_CHECKING:
 
 F = TypeVar("F", bound=Callable[..., Any])
 PATH = click.Path(path_type=Path)
-_SOURCE_SUFFIXES = (".json", ".toml", ".csv", ".tsv", ".pla", ".truth", ".fdf", ".kiss", ".kiss2")
+_SOURCE_SUFFIXES = (
+    *(".json", ".toml", ".csv", ".tsv", ".xlsx", ".cmp"),
+    *(".pla", ".truth", ".fdf", ".kiss", ".kiss2"),
+)
 
 
-def _names(_: click.Context, __: click.Parameter, text: str | None) -> list[str]:
+def names(_: click.Context, __: click.Parameter, text: str | None) -> list[str]:
     return [name.strip() for name in text.split(",")] if text else []
 
 
@@ -29,13 +32,18 @@ _READING: dict[str, dict[str, Any]] = {
     },
     "outputs": {
         "metavar": "NAME,NAME",
-        "callback": _names,
-        "help": "The outputs of a CSV or VCD file.",
+        "callback": names,
+        "help": "The output columns of a table, or signals of a VCD file.",
     },
-    "inputs": {"metavar": "NAME,NAME", "callback": _names, "help": "The inputs of a VCD file."},
+    "inputs": {
+        "metavar": "NAME,NAME",
+        "callback": names,
+        "help": "Its inputs; the rest are skipped.",
+    },
     "clock": {"metavar": "NAME", "help": "The clock of a VCD file."},
     "reset": {"metavar": "NAME[=0]", "help": "The reset of a VCD file; =0 if it is active low."},
     "top": {"metavar": "MODULE", "help": "The top module of a Verilog or BLIF spec."},
+    "sheet": {"metavar": "NAME", "help": "The sheet of an xlsx workbook."},
 }
 
 

@@ -37,7 +37,7 @@ def simulate(
     from hwgp.verify.stimulus import load_stimulus
 
     loaded = best_circuit(circuit)
-    stimulus = load_stimulus(spec, loaded)
+    stimulus = load_stimulus(spec, loaded, timing["sheet"])
     pair = loaded, stimulus or options.load_spec(spec, timing)
     timing = {key: timing[key] for key in TIMING_KEYS}
     if vcd:

@@ -22,27 +22,23 @@ from hwgp.words import count, error_text
 def sweep(spec: Path, out: Path | None, **search: Any) -> None:
     """Trade error for size: write a circuit for each size, a CSV file and a plot."""
     from hwgp.report.sweep import write_sweep
-    from hwgp.search.folder import default_folder
+    from hwgp.search.folder import RunFolder, default_folder
 
     table = options.load_spec(spec, search)
     folder = out or default_folder(table)
-    require_empty(folder)
     show = point_display()
 
     def keep(points: list[hwgp.Point]) -> None:
         write_sweep(points, folder)
         show(points)
 
-    for point in hwgp.sweep(table, progress=keep, **search):
+    with RunFolder(folder):
+        points = hwgp.sweep(table, progress=keep, **search)
+    for point in points:
         click.echo(
             f"{count(point.circuit.size, 'LUT'):>9}  {error_text(point.metric, point.error)}"
         )
     click.echo(f"The circuits, front.csv and front.svg are in {folder}")
-
-
-def require_empty(folder: Path) -> None:
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise hwgp.InputError("this folder is in use. Choose another with -o.", folder)
 
 
 def point_display() -> Callable[[list["hwgp.Point"]], None]:

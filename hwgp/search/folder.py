@@ -17,7 +17,7 @@ from hwgp.errors import InputError
 from hwgp.export.equations import explain
 from hwgp.export.verilog import to_verilog
 from hwgp.export.verilog_names import file_stem, portable
-from hwgp.files import Format, unused_path, write_text
+from hwgp.files import Format, is_draft, unused_path, write_text
 from hwgp.search import checkpoint
 from hwgp.search.result import Result
 from hwgp.search.state import Event, Improvement, State
@@ -34,6 +34,14 @@ def default_folder(spec: Spec) -> Path:
     return unused_path(Path("runs"), portable(spec.name))
 
 
+def require_unused(folder: Path, advice: str = "Choose") -> None:
+    """It may hold only what a run leaves that is killed before it saves anything."""
+    if folder.exists() and (
+        not folder.is_dir() or any(p.name != LOCK and not is_draft(p) for p in folder.iterdir())
+    ):
+        raise InputError(f"this folder is in use. {advice} another with -o.", folder)
+
+
 def best_circuit(path: Path) -> Circuit:
     """A stored circuit, or the best in a run's checkpoint if the run wrote none."""
     if (path / CHECKPOINT).exists() and not (path / FILE_NAME).exists():
@@ -47,7 +55,7 @@ def best_circuit(path: Path) -> Circuit:
 class RunFolder:
     """A context manager. If a new run is refused before it has a circuit, it leaves nothing."""
 
-    def __init__(self, path: Path, fingerprint: str, resume: bool) -> None:
+    def __init__(self, path: Path, fingerprint: str = "", resume: bool = False) -> None:
         self.path, self._resume = path, resume
         self._fingerprint = fingerprint
         self._lock = FileLock(path / LOCK, timeout=0)
@@ -83,11 +91,9 @@ class RunFolder:
         has_run = (self.path / CHECKPOINT).exists()
         if self._resume and not has_run:
             raise InputError("there is no run to resume here.", self.path)
-        if not self._resume and self.path.exists():
-            ours = (LOCK, f".{CHECKPOINT}.part")
-            if any(entry.name not in ours for entry in self.path.iterdir()):
-                advice = "Pass --resume to go on with its run, or choose" if has_run else "Choose"
-                raise InputError(f"this folder is in use. {advice} another with -o.", self.path)
+        if not self._resume:
+            advice = "Pass --resume to go on with its run, or choose" if has_run else "Choose"
+            require_unused(self.path, advice)
 
     def resumed(self) -> State:
         state, fingerprint = checkpoint.load(self.path / CHECKPOINT)

@@ -118,6 +118,11 @@ def require_bits(bits: int, side: str, limit: int) -> None:
         raise InputError(f"a spec needs at least one {side}.")
 
 
+def require_rows(rows: int) -> None:
+    if rows > MAX_ROWS:
+        raise InputError(f"too many rows: the limit is {MAX_ROWS:,}.")
+
+
 def require_enumerable(bits: int) -> None:
     if bits > MAX_ENUMERATED_INPUTS:
         raise InputError(

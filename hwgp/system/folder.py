@@ -10,7 +10,7 @@ from hwgp.circuit import file as circuit_file
 from hwgp.errors import InputError
 from hwgp.export.verilog_names import file_stem
 from hwgp.files import Format, dumps, unused_path, write_text
-from hwgp.search.folder import LOCK, RESULT, SPEC, SYSTEM_RESULT
+from hwgp.search.folder import LOCK, RESULT, SPEC, SYSTEM_RESULT, require_unused
 from hwgp.spec import file as spec_file
 from hwgp.system import unlisted
 from hwgp.system.assembly import Assembly
@@ -27,10 +27,8 @@ def require_fit(folder: Path, inputs: Collection[Path]) -> None:
     for path in inputs:
         if folder.resolve() in (path, path.parent):
             raise InputError("this folder holds one of the parts. Choose another with -o.", folder)
-    if folder.exists() and not (folder / _MANIFEST).exists():
-        ours = LOCK, f".{_MANIFEST}.part"
-        if not folder.is_dir() or any(path.name not in ours for path in folder.iterdir()):
-            raise InputError("this folder is in use. Choose another with -o.", folder)
+    if not (folder / _MANIFEST).exists():
+        require_unused(folder)
 
 
 def publish(made: Made, assembly: Assembly | None, folder: Path) -> None:
@@ -40,6 +38,7 @@ def publish(made: Made, assembly: Assembly | None, folder: Path) -> None:
     digests = {name: _digest(text.encode()) for name, text in texts.items()}
     folder.mkdir(parents=True, exist_ok=True)
     with FileLock(folder / LOCK):
+        require_fit(folder, ())  # A run may have taken it meanwhile.
         manifest, known = folder / _MANIFEST, dict[str, list[str]]()
         if manifest.exists():
             known = _FILES.read(manifest, lambda document: dict(document["files"]))

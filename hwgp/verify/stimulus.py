@@ -6,18 +6,19 @@ from pathlib import Path
 from hwgp.circuit.circuit import Circuit
 from hwgp.errors import InputError
 from hwgp.files import reading
-from hwgp.spec.readers.csv import read_inputs
+from hwgp.spec.readers.columns import read_inputs
+from hwgp.spec.readers.grid import GRID_SUFFIXES, read_grid
 from hwgp.spec.table import Frame
 from hwgp.spec.traces import Traces
 from hwgp.verify.trial import Trial
 
 
-def load_stimulus(path: Path, circuit: Circuit) -> Traces | None:
-    """Traces of what the circuit does, or None if the file is not a CSV of its inputs alone."""
+def load_stimulus(path: Path, circuit: Circuit, sheet: str | None = None) -> Traces | None:
+    """Traces of what the circuit does, or None if the file is not a sheet of its inputs alone."""
     with reading(path):
-        if path.suffix.lower() not in (".csv", ".tsv"):
+        if path.suffix.lower() not in GRID_SUFFIXES:
             return None
-        if not (recording := read_inputs(path, circuit.inputs, circuit.outputs)):
+        if not (recording := read_inputs(read_grid(path, sheet), circuit.inputs, circuit.outputs)):
             return None
         traces = recording.traces()
         if traces.free:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from hwgp.circuit.ports import require_name, unused_name
 from hwgp.errors import InputError
-from hwgp.files import read_text, reading
+from hwgp.files import read_lines, reading, require_utf8
 
 _WITHOUT_EFFECT = re.compile(
     r"\.(area|delay|wire|wire_load_slope|cycle|clock_event|cname|attr|param|latch_order"
@@ -80,7 +80,7 @@ def normalised_blif(path: Path) -> Blif:
 def _statements(path: Path) -> Iterator[tuple[int, list[str]]]:
     words: list[str] = []
     first = 0
-    for line, whole in enumerate([*read_text(path).split("\n"), ""], 1):
+    for line, whole in enumerate([*read_lines(path), ""], 1):
         text = whole.partition("#")[0].rstrip()
         first = first if words else line
         words += text.removesuffix("\\").split()
@@ -108,6 +108,7 @@ class _Parser:
         if self.model is None:
             raise InputError("the file goes on after .end. Begin another model with .model.")
         for name in names:
+            require_utf8(name)
             require_name(name)
         return self.command(self.model, keyword, names, line)
 

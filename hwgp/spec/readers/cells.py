@@ -5,42 +5,101 @@ bit pattern with a don't-care. The other cells of the column decide, or else it 
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TypeAlias
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from hwgp.circuit.ports import Port
 from hwgp.errors import InputError
+from hwgp.files import reading, require_utf8
 from hwgp.spec.readers.listing import ANY, ONE, ZERO, Symbols, symbols
 
-Cell: TypeAlias = str | int
+EXACT = "\0"  # Begins a number that was no text in its file, and so has one reading.
 
 _MEANING = {"0": ZERO, "1": ONE, "x": ANY, "-": ANY}
 _PATTERN = re.compile(r"[01x-]+")
 _DECIMAL = re.compile(r"-?[0-9]{1,99}")
 _HEX = re.compile(r"0x[0-9a-f]+")
+_WORD = re.compile(r"(?!(?:true|false|[01x]+|[0-9a-f]{1,2})$)[^\W\d].*")
+_MANY = 64
 _TRUTH = {"true": 1, "false": 0}
 
 
-def read_column(port: Port, cells: Sequence[Cell], path: Path, lines: Sequence[int]) -> Symbols:
+class Cells(NamedTuple):
+    distinct: Sequence[str]
+    numbers: NDArray[np.int32]
+    """For each row, an index of `distinct`."""
+
+    @classmethod
+    def of(cls, texts: Iterable[str]) -> "Cells":
+        numbering: dict[str, int] = {}
+        numbers = [numbering.setdefault(text, len(numbering)) for text in texts]
+        return cls(list(numbering), np.array(numbers, np.int32))
+
+    def each(self) -> list[str]:
+        return [self.distinct[number] for number in self.numbers.tolist()]
+
+
+def read_column(port: Port, cells: Cells, path: Path, lines: Sequence[int]) -> Symbols:
     """The symbols of the port's bits, least significant first."""
-    numbering: dict[Cell, int] = {}
-    numbers = np.array([numbering.setdefault(cell, len(numbering)) for cell in cells], np.intp)
-    distinct = [_plain(cell) if isinstance(cell, str) else cell for cell in numbering]
-    notation = _Notation(port, [cell for cell in distinct if isinstance(cell, str)])
-    patterns: list[str] = []
-    try:
-        for cell in distinct:
-            patterns.append(notation.bits(cell) if isinstance(cell, str) else _bits(port, cell))
-    except InputError as error:
-        raise error.at(path, lines[int(np.argmax(numbers == len(patterns)))]) from None
-    return symbols(patterns, _MEANING, port.width)[::-1, numbers]
+    distinct = list(map(_plain, cells.distinct))
+    if (bits := _all_at_once(port, distinct)) is None:
+        notation, patterns = _Notation(port, distinct), [""] * len(distinct)
+        try:
+            for number, cell in enumerate(distinct):
+                patterns[number] = notation.bits(cell)
+        except InputError:
+            for number, line in zip(cells.numbers.tolist(), lines, strict=True):
+                with reading(path, line):  # The first row that is wrong is the one to name.
+                    notation.bits(distinct[number])
+        bits = symbols(patterns, _MEANING, port.width)[::-1]
+    return np.take(bits, cells.numbers, axis=1)
+
+
+def _all_at_once(port: Port, cells: list[str]) -> Symbols | None:
+    """A long column that is plainly all binary, all decimal or all hexadecimal."""
+    if len(cells) < _MANY:
+        return None
+    text = "\n".join(cells) + "\n"
+    if re.fullmatch(rf"(?:[01]{{{port.width}}}\n)*+", text):
+        return symbols(cells, _MEANING, port.width)[::-1]
+    # So many distinct cells include one with a digit above 1, or are stripped binary.
+    plain = r"(?:(?:-?[1-9][0-9]{0,17}|0)\n)*+|(?:0x[0-9a-f]{1,15}\n)*+"
+    if port.width > 62 or not (re.fullmatch(plain, text) and re.search("[2-9]", text)):
+        return None
+    values = np.array([int(cell, 0) for cell in cells], np.int64)
+    if int(values.min()) not in port.values or int(values.max()) not in port.values:
+        return None
+    return np.array([(values >> place & 1).astype(np.uint8) for place in range(port.width)])
+
+
+def binary_width(cells: Cells, verbatim: bool) -> int:
+    """The length of a column's binary values if they have only one, and otherwise 1.
+
+    Unless the cells are `verbatim`, as no spreadsheet's are, a leading zero must show it.
+    """
+    values = [cell for cell in map(_plain, cells.distinct) if cell not in ("x", "-")]
+    lengths = set(map(len, values))
+    if len(lengths) != 1 or not _PATTERN.fullmatch("".join(values)):
+        return 1
+    padded_bits = all(not value[:-1].strip("0") for value in values)
+    shown = any(value[0] != "1" for value in values) and not padded_bits
+    return lengths.pop() if verbatim or shown else 1
+
+
+def words_in(cells: Cells) -> str | None:
+    """An example, if most of a column's first rows hold words rather than values."""
+    first = [cells.distinct[number].strip() for number in cells.numbers[:_MANY].tolist()]
+    words = [cell for cell in first if _WORD.fullmatch(cell.lower())]
+    return words[0] if len(words) > max(1, len(first) // 2) else None
 
 
 def _plain(cell: str) -> str:
-    return cell.strip().lower().removesuffix(".0")  # Data frames write whole numbers as 1.0.
+    """Data frames write whole numbers as 1.0, and an apostrophe keeps a spreadsheet's zeros."""
+    return cell.strip().lower().removesuffix(".0").removeprefix("'")
 
 
 def _bits(port: Port, value: int) -> str:
@@ -70,6 +129,8 @@ class _Notation:
             return cell * self.width
         if cell in _TRUTH:
             return _bits(self.port, _TRUTH[cell])
+        if cell.startswith(EXACT):
+            return _bits(self.port, int(cell[len(EXACT) :], 16))
         if _DECIMAL.fullmatch(cell):
             return self.digits(cell)
         if _HEX.fullmatch(cell):
@@ -80,9 +141,10 @@ class _Notation:
             return self.padded(cell[2:], cell)
         if not cell:
             raise InputError(f"the cell for {self.port.name} is empty. Write x for a don't-care.")
+        require_utf8(cell)
         raise InputError(
-            f"{cell!r} is no value for {self.port}. Write a number, binary digits for every bit, "
-            "or x for a don't-care."
+            f"{cell[:80]!r} is no value for {self.port}. Write a number, binary digits for every "
+            "bit, or x for a don't-care."
         )
 
     def digits(self, cell: str) -> str:

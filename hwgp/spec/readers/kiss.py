@@ -5,7 +5,7 @@ from pathlib import Path
 
 from hwgp.circuit.ports import require_name
 from hwgp.errors import InputError
-from hwgp.files import read_text, reading
+from hwgp.files import read_lines, reading, require_utf8
 from hwgp.spec.machine import Machine, require_states
 from hwgp.spec.readers.pla import Keywords, column_count, column_ports
 from hwgp.spec.readers.transitions import Transition, Transitions
@@ -51,7 +51,7 @@ def read_kiss(path: Path) -> Machine:
 def _lines(path: Path) -> tuple[Keywords, list[_Row]]:
     keywords: Keywords = {}
     rows: list[_Row] = []
-    for line, text in enumerate(read_text(path).split("\n"), 1):
+    for line, text in enumerate(read_lines(path), 1):
         words = text.partition("#")[0].split()
         keyword = words[0].lower() if words and words[0].startswith(".") else None
         if keyword in keywords:
@@ -74,6 +74,7 @@ def _fields(words: list[str], inputs: int, outputs: int, path: Path, line: int) 
                 f"a row is {inputs} input values, the state, the next state and {outputs} output "
                 "values, with spaces between the four. A value is 0, 1 or -."
             )
+        require_utf8(fields[1] + fields[2])
         require_name(fields[1] + fields[2])
     return fields
 

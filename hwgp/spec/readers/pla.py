@@ -7,9 +7,9 @@ from typing import NoReturn, TypeAlias
 
 from hwgp.circuit.ports import Port, require_distinct
 from hwgp.errors import InputError
-from hwgp.files import read_text, reading
+from hwgp.files import read_lines, reading, require_utf8
 from hwgp.spec.readers.listing import ANY, FREE, ONE, SILENT, ZERO, Listing, gather_buses, symbols
-from hwgp.spec.table import MAX_INPUTS, MAX_OUTPUTS, MAX_ROWS, require_bits, require_enumerable
+from hwgp.spec.table import MAX_INPUTS, MAX_OUTPUTS, require_bits, require_enumerable, require_rows
 
 _INPUT = {"0": ZERO, "1": ONE, "4": ONE} | dict.fromkeys("-2xX", ANY)
 _NOT_INPUT, _NOT_OUTPUT = re.compile(r"[^0124xX-]"), re.compile(r"[^0124xX~-]")
@@ -22,7 +22,7 @@ Keywords: TypeAlias = dict[str, tuple[list[str], int]]  # The arguments of each,
 
 def read_pla(path: Path) -> Listing:
     parser = _Parser(path)
-    for number, line in enumerate(read_text(path).split("\n"), 1):
+    for number, line in enumerate(read_lines(path), 1):
         try:
             parser.read(line.partition("#")[0].strip(), number)
         except InputError as error:
@@ -78,8 +78,7 @@ class _Parser:
             raise InputError(f"{stray[0]!r} cannot stand here. A row holds 0, 1 and -.")
         if not self.groups:
             self.lines.append(line)
-        if len(self.lines) > MAX_ROWS:
-            raise InputError(f"too many rows: the limit is {MAX_ROWS:,}.")
+        require_rows(len(self.lines))
         missing = self.inputs + self.outputs - len(earlier) - len(text)
         if missing < 0:
             self.refuse_row(self.groups or groups)
@@ -142,6 +141,7 @@ def column_ports(
     with reading(path, line):
         if len(names) != columns:
             raise InputError(f"this line gives {len(names)} names for {columns} columns.")
+        require_utf8("".join(names))
         require_distinct(names)
         return gather_buses([Port(name) for name in names])
 

@@ -12,7 +12,7 @@ from hwgp.errors import InputError
 from hwgp.files import reading
 from hwgp.spec import formula
 from hwgp.spec.machine import Machine
-from hwgp.spec.readers.cells import Cell, read_column
+from hwgp.spec.readers.cells import EXACT, Cells, read_column
 from hwgp.spec.readers.listing import Listing, Unlisted, require_unlisted
 from hwgp.spec.readers.table_file import read_rows
 from hwgp.spec.readers.toml_curve import CurveReader
@@ -172,7 +172,7 @@ class _Reader(TomlSpec):
                 records.append(_cells(row, [port.name for port in ports]))
         bits = np.concatenate(
             [
-                read_column(port, [record[index] for record in records], self.path, lines)
+                read_column(port, Cells.of(cells[index] for cells in records), self.path, lines)
                 for index, port in enumerate(ports)
             ]
         )
@@ -211,7 +211,7 @@ class _Reader(TomlSpec):
         return condition
 
 
-def _cells(row: object, names: list[str]) -> list[Cell]:
+def _cells(row: object, names: list[str]) -> list[str]:
     """A row is a list, a table by port name, or text with spaces between the cells."""
     if isinstance(row, str):
         row = row.replace("|", " ").split()
@@ -219,4 +219,7 @@ def _cells(row: object, names: list[str]) -> list[Cell]:
         row = [row[name] for name in names]
     if not isinstance(row, list) or len(row) != len(names):
         raise InputError(f"a row needs one value for each of {', '.join(names)}.")
-    return [cell if isinstance(cell, int) else str(cell) for cell in row]
+    return [
+        f"{EXACT}{cell:x}" if isinstance(cell, int) else str(cell).replace(EXACT, "?")
+        for cell in row
+    ]

@@ -11,7 +11,7 @@ from hwgp.errors import InputError
 from hwgp.files import reading
 from hwgp.spec.bound import MAX_BITS, Fit, Scale
 from hwgp.spec.planes import Flags, Numbers, numbers, pack, planes_of
-from hwgp.spec.readers.csv import records_of
+from hwgp.spec.readers.grid import read_grid
 from hwgp.spec.readers.toml_spec import TomlSpec, expect
 from hwgp.spec.real_formula import real_values
 from hwgp.spec.table import Table, enumeration, require_ports
@@ -152,27 +152,25 @@ class CurveReader(TomlSpec):
             if not path.is_file():
                 raise InputError(f"there is no file {path}.")
         with reading(path):
-            (first, *lines), (header, *records) = records_of(path)
-        if not records:
-            raise InputError("there are no rows under this header.", path, first)
+            grid = read_grid(path)
+        lines, columns = grid.lines, {}
         names = {port.name.casefold(): port.name for port in self.inputs + self.outputs}
-        titles, columns = [title.strip() for title in header], {}
-        titles = [
-            t if t in {p.name for p in self.scales} else names.get(t.casefold(), t) for t in titles
-        ]
+        exact = {port.name for port in self.scales}
+        titles = [t if t in exact else names.get(t.casefold(), t) for t in grid.header]
         for port in self.inputs + self.outputs:
             if titles.count(port.name) != 1:
-                raise InputError(f"one column must be named {port.name}.", path, first)
-            columns[port] = _reals([record[titles.index(port.name)] for record in records])
+                raise InputError(f"one column must be named {port.name}.", path, grid.header_line)
+            cells = grid.column(titles.index(port.name)).each()
+            columns[port] = _reals(cells)
             for index in np.flatnonzero(self.outside(port, columns[port]))[:1]:
-                value, cell = columns[port][index], records[index][titles.index(port.name)]
+                value, cell = columns[port][index], cells[index]
                 reason = (
                     self.out_of_range(port, value)
                     if math.isfinite(value)
                     else f"{cell!r} is no number such as 1.5"
                 )
                 raise InputError(f"{reason}.", path, lines[index])
-        rows = np.zeros(len(records), np.int64)
+        rows = np.zeros(len(lines), np.int64)
         for port in self.inputs:
             rows = rows << port.width | self.nearest(port, columns[port]).astype(np.int64) % (
                 1 << port.width

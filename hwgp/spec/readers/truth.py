@@ -7,14 +7,14 @@ import numpy as np
 
 from hwgp.circuit.ports import Port
 from hwgp.errors import InputError
-from hwgp.files import read_text, reading
+from hwgp.files import read_lines, reading
 from hwgp.spec.readers.listing import ANY, ONE, ZERO, Listing, symbols
 from hwgp.spec.table import MAX_OUTPUTS, require_bits, require_enumerable
 
 
 def read_truth(path: Path) -> Listing:
     texts: list[str] = []
-    for number, line in enumerate(read_text(path).split("\n"), 1):
+    for number, line in enumerate(read_lines(path), 1):
         if text := line.strip():
             texts.append(text)
             with reading(path, number):

@@ -12,7 +12,7 @@ from typing import NamedTuple, TypeAlias
 from hwgp.circuit.circuit import ClockDomain
 from hwgp.circuit.ports import Port, require_distinct, width
 from hwgp.errors import InputError
-from hwgp.files import read_text
+from hwgp.files import each_line, require_utf8
 from hwgp.spec.readers.listing import ANY, ONE, ZERO, symbols
 from hwgp.spec.readers.recording import Recording
 from hwgp.spec.table import require_ports
@@ -54,7 +54,7 @@ def read_vcd(
     path: Path, clock: str | None, reset: str | None, inputs: Sequence[str], outputs: Sequence[str]
 ) -> Traces:
     """`reset` is a name, perhaps with `=0` or `=1` for its active level."""
-    lines = enumerate(read_text(path).split("\n"), 1)
+    lines = enumerate(each_line(path), 1)
     words = ((line, word) for line, text in lines for word in text.split())
     declared = _declarations(path, words)
     if not clock or not outputs:
@@ -142,6 +142,7 @@ def _signal(declared: dict[str, list[_Variable]], name: str) -> _Signal:
     if len({tuple(part.code for part in declared[full]) for full in outermost}) > 1:
         raise InputError(f"{name} could be {' or '.join(outermost)}. Give its full name.")
     parts = sorted(declared[outermost[0]], key=lambda part: part.ends, reverse=True)
+    require_utf8(parts[0].name)
     port = Port(parts[0].name, parts[0].ends[0], parts[-1].ends[1])
     if port.width != sum(part.size for part in parts):
         raise InputError(f"{name} is not one vector of bits.")
