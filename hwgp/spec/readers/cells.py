@@ -141,6 +141,11 @@ class _Notation:
             return self.padded(cell[2:], cell)
         if not cell:
             raise InputError(f"the cell for {self.port.name} is empty. Write x for a don't-care.")
+        if re.fullmatch(r"[0-9.,]+e\+[0-9]+", cell):
+            raise InputError(
+                f"a spreadsheet has rounded this value of {self.port} to {cell}. Format the column "
+                "as text, and enter it again."
+            )
         require_utf8(cell)
         raise InputError(
             f"{cell[:80]!r} is no value for {self.port}. Write a number, binary digits for every "

@@ -71,8 +71,14 @@ def _stem(name: str) -> str:
 
 
 def _cycle_place(grid: Grid) -> int | None:
-    place = next(place for place, title in enumerate(grid.header) if title not in _DIVIDER)
-    return place if grid.header[place].lower() == "cycle" else None
+    """The first column, or a later one that counts too far to be a bit."""
+    named = [(n, title) for n, title in enumerate(grid.header) if title not in _DIVIDER]
+    for place, title in named:
+        if title.lower() == "cycle" and (
+            place == named[0][0] or "2" in grid.column(place).distinct
+        ):
+            return place
+    return None
 
 
 def _cycles(grid: Grid, place: int) -> list[int]:
@@ -185,7 +191,7 @@ def _sides(
     if grid.is_output:
         return [grid.is_output[column.place] for column in columns]
     places, clock = [column.place for column in columns], _cycle_place(grid)
-    gaps = [n for n in range(1, len(places)) if places[n] > places[n - 1] + 1]
+    gaps = [n for n in range(1, len(places)) if set(range(places[n - 1] + 1, places[n])) - {clock}]
     if clock is not None and places and not gaps and (places[0] > clock + 1 or len(places) == 1):
         gaps = [0]  # Traces need no inputs.
     if clock is None and not gaps and (counting := _counting_columns(columns)):

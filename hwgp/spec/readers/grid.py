@@ -1,6 +1,5 @@
 """A sheet of cells, whatever file it came from: its header, and the columns under it."""
 
-import re
 from collections import defaultdict
 from dataclasses import dataclass
 from itertools import chain, count, islice
@@ -12,13 +11,19 @@ from numpy.typing import NDArray
 from hwgp.errors import InputError
 from hwgp.files import reading, require_utf8
 from hwgp.spec.readers.cells import Cells
-from hwgp.spec.readers.records import HEAD, PIPED_SUFFIXES, Records, text_records
+from hwgp.spec.readers.records import (
+    HEAD,
+    PIPED_SUFFIXES,
+    Records,
+    filled,
+    holds_values,
+    text_records,
+)
 from hwgp.spec.table import require_rows
 
 GRID_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", *PIPED_SUFFIXES)
 MAX_COLUMNS = 1024
 _BATCH = 100_000  # Cells that are held as text at a time.
-_NUMBER = re.compile(r"[-+]?[\d.,]+(e[-+]?\d+)?|0[xb][\da-fx-]+|[01-][01x-]*|true|false")
 _IS_OUTPUT = dict.fromkeys(("i", "in", "input", "inputs"), False)
 _IS_OUTPUT |= dict.fromkeys(("o", "out", "output", "outputs"), True)
 
@@ -50,7 +55,7 @@ def read_grid(path: Path, sheet: str | None = None) -> Grid:
         records = xlsx_records(path, sheet)
     else:
         records = text_records(path)
-    head = list(islice((item for item in records if _filled(item[1])), HEAD))
+    head = list(islice((item for item in records if filled(item[1])), HEAD))
     place = _header_place([record for _, record in head])
     line, header = head[place]
     if ragged:  # A workbook does not store the empty cells that end a row.
@@ -69,28 +74,18 @@ def read_grid(path: Path, sheet: str | None = None) -> Grid:
     return Grid(path, titles, line, is_output, lines, texts, numbers)
 
 
-def _filled(record: list[str]) -> list[str]:
-    return [text for cell in record if (text := cell.strip().lower()) not in ("", "|")]
-
-
-def _holds_values(record: list[str]) -> bool:
-    """`x1` may be a name or two bits, so a cell that begins with x is no evidence."""
-    cells = _filled(record)
-    return len(cells) > 1 and 2 * sum(bool(_NUMBER.fullmatch(c)) for c in cells) >= len(cells)
-
-
 def _header_place(head: list[list[str]]) -> int:
     """Above the first values, the fullest row of their length. Titles and notes are neither."""
-    first = next((n for n, record in enumerate(head) if n and _holds_values(record)), len(head))
+    first = next((n for n, record in enumerate(head) if n and holds_values(record)), len(head))
     length = len(head[min(first, len(head) - 1)]) if head else 0
 
     def merit(place: int) -> tuple[bool, bool, int, bool]:
-        cells = _filled(head[place])
+        cells = filled(head[place])
         names = len(set(cells)) == len(cells) or not set(cells) <= _IS_OUTPUT.keys()
         fits = len(head[place]) == length or len(cells) >= length - 1
         return names, fits, len(cells), not set(cells) <= _IS_OUTPUT.keys()
 
-    places = [place for place in range(first) if len(_filled(head[place])) > 1]
+    places = [place for place in range(first) if len(filled(head[place])) > 1]
     if not places:
         raise InputError("there is no header with columns parted by commas, semicolons or tabs.")
     return max(places, key=merit)
@@ -98,7 +93,7 @@ def _header_place(head: list[list[str]]) -> int:
 
 def _sides(record: list[str], header: list[str]) -> list[bool] | None:
     """From a row such as `in, in, out`. An empty cell goes with the one before, as if merged."""
-    words = _filled(record)
+    words = filled(record)
     if {_IS_OUTPUT.get(word) for word in words} != {False, True} or len(record) > len(header):
         return None
     sides = [_IS_OUTPUT[words[0]]]

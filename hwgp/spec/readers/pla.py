@@ -39,9 +39,15 @@ class _Parser:
         self.lines: list[int] = []
         self.groups: list[str] = []  # Of the row being read.
         self.ended = False
+        self.plain: re.Pattern[str] | None = None  # Nearly all rows; quick to read.
 
     def read(self, text: str, line: int) -> None:
         if not text:
+            return
+        if self.plain and not self.groups and (row := self.plain.fullmatch(text)):
+            self.rows.append(row[1] + row[2])
+            self.lines.append(line)
+            require_rows(len(self.lines))
             return
         if self.ended:
             raise InputError("the file goes on after .e. Remove the .e, or what follows it.")
@@ -67,6 +73,9 @@ class _Parser:
             self.inputs = column_count(arguments, "input", MAX_INPUTS)
         elif keyword == ".o":
             self.outputs = column_count(arguments, "output", MAX_OUTPUTS)
+        self.plain = None
+        if self.inputs and self.outputs and not self.ended:
+            self.plain = re.compile(f"([01-]{{{self.inputs}}}) ([01-]{{{self.outputs}}})")
 
     def row(self, groups: list[str], line: int) -> None:
         """A row may wrap over lines, but it ends where a line does."""

@@ -21,7 +21,18 @@ _REMARK = re.compile(r"(?:#| ;| //).*")
 _RULE = re.compile(r"\s*[-=~+]{3,}[-=~+|\s]*")
 _MARKDOWN_RULE = re.compile(r"[\s|:]*-[-\s|:+]*")
 _LOGISIM_BUS = re.compile(r".+\[(\d{1,4})\.\.(\d{1,4})\]")
+_NUMBER = re.compile(r"[-+]?[\d.,]+(e[-+]?\d+)?|0[xb][\da-fx-]+|[01-][01x-]*|true|false")
 _NIBBLES = {f"{n:x}": f"{n:04b}" for n in range(16)} | {"x": "xxxx", "-": "xxxx"}
+
+
+def filled(record: list[str]) -> list[str]:
+    return [text for cell in record if (text := cell.strip().lower()) not in ("", "|")]
+
+
+def holds_values(record: list[str]) -> bool:
+    """`x1` may be a name or two bits, so a cell that begins with x is no evidence."""
+    cells = filled(record)
+    return len(cells) > 1 and 2 * sum(bool(_NUMBER.fullmatch(c)) for c in cells) >= len(cells)
 
 
 def text_records(path: Path) -> Records:

@@ -151,6 +151,9 @@ def _signal(declared: dict[str, list[_Variable]], name: str) -> _Signal:
 
 def _edges(path: Path, words: _Words, pins: list[_Signal], ports: list[_Signal]) -> Iterator[_Edge]:
     sizes = {part.code: part.size for signal in pins + ports for part in signal.parts}
+    for signal in pins + ports:
+        if any(sizes[part.code] != part.size for part in signal.parts):
+            raise InputError(f"{signal.port.name} shares its code with a signal of another size.")
     clock, reset = pins[0].parts[0].code, pins[-1].parts[0].code
     order = [part.code for signal in ports for part in reversed(signal.parts)]
     now = {code: "x" * size for code, size in sizes.items()}

@@ -14,7 +14,7 @@ from openpyxl import load_workbook
 
 from hwgp.errors import InputError
 from hwgp.files import MAX_BYTES, read_bytes
-from hwgp.spec.readers.records import HEAD, Records
+from hwgp.spec.readers.records import HEAD, Records, holds_values
 from hwgp.spec.table import require_rows
 
 
@@ -25,7 +25,9 @@ def xlsx_records(path: Path, sheet: str | None) -> Records:
             raise InputError(f"unpacked, this is more than {MAX_BYTES >> 20} MB. Save it as CSV.")
         book = load_workbook(content, read_only=True, data_only=True, keep_links=False)
         sheets = {page.title: page for page in book.worksheets}
-        filled = [name for name, page in sheets.items() if any(map(any, islice(_rows(page), HEAD)))]
+        heads = {name: list(islice(_rows(page), HEAD)) for name, page in sheets.items()}
+        filled = [name for name, rows in heads.items() if any(map(holds_values, rows))]
+        filled = filled or list(sheets)[:1]
         if sheet not in sheets and (sheet is not None or len(filled) > 1):
             raise InputError(f"pass --sheet with one of this workbook's: {', '.join(filled)}.")
         for name in filled if sheet is None else [sheet]:
@@ -59,7 +61,7 @@ def _shown(cell: Any) -> str:
     value = cell.value
     if type(value) not in (int, float):
         return "" if value is None else str(value)
-    if abs(value) >= 1e15:
-        return f"{value:.3e} (Excel keeps 15 digits: format the cell as text)"
+    if abs(value) >= 1e15:  # Excel has dropped the digits after the fifteenth.
+        return f"{value:.3e}"
     text = str(value).removesuffix(".0")
     return text.zfill(len(cell.number_format)) if re.fullmatch("0+", cell.number_format) else text
