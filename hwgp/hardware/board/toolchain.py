@@ -79,8 +79,8 @@ class Plan:
 
     def _usage(self, folder: Path) -> Usage:
         family = self._family
-        cells = json.loads((folder / "cells.json").read_text())["design"]["num_cells_by_type"]
-        clocks = json.loads((folder / "report.json").read_text())["fmax"].values()
+        cells = json.loads((folder / "cells.json").read_bytes())["design"]["num_cells_by_type"]
+        clocks = json.loads((folder / "report.json").read_bytes())["fmax"].values()
         registers, rams = (
             sum(number for cell, number in cells.items() if cell.startswith(prefix))
             for prefix in (family.register_prefix, family.ram_prefix)
