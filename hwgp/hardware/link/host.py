@@ -62,8 +62,8 @@ def _why_closed(number: int | None) -> str:
         return "is in use. Close the other program that has it open."
     ports = from_extra("board", "serial.tools.list_ports").comports()
     names = ", ".join(sorted(port.device for port in ports if port.vid))
-    advice = f"Those on USB are {names}." if names else "There is none on USB: plug the board in."
-    return f"is not a serial port that can be opened. {advice}"
+    hint = f"Those on USB are {names}." if names else "There is none on USB: plug the board in."
+    return f"is not a serial port that can be opened. {hint}"
 
 
 class Link:
