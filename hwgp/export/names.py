@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
 from hwgp.circuit.circuit import Circuit
-from hwgp.circuit.ports import unused_name
+from hwgp.circuit.ports import Port, unused_name
 from hwgp.circuit.vector import is_vector
 from hwgp.words import count
 
@@ -29,6 +29,13 @@ def legal_names(
 def port_names(circuit: Circuit) -> list[str]:
     usual = circuit.clock_pins + [port.name for port in circuit.inputs + circuit.outputs]
     return list(circuit.order or usual)
+
+
+def directed_ports(circuit: Circuit, inward: str, outward: str) -> dict[str, tuple[str, Port]]:
+    """Each port by its name, the clock and the reset too, with the word for its direction."""
+    inputs = *map(Port, circuit.clock_pins), *circuit.inputs
+    sides = (inward, inputs), (outward, circuit.outputs)
+    return {port.name: (word, port) for word, ports in sides for port in ports}
 
 
 def renamings(names: Mapping[str, str]) -> list[str]:

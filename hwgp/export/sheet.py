@@ -39,9 +39,7 @@ def structured(circuit: Circuit, names: Sequence[str], owners: Sequence[int]) ->
     lines = {
         s: Line(s, expression(lut), roles[s].note if s in roles else "") for s, lut in luts.items()
     }
-    lines |= {
-        o: Line(o, driver) for o, driver in zip(owners, circuit.drivers, strict=True) if o < 0
-    }
+    lines |= {line.subject: line for line in _wires(circuit, owners)}
     nexts = _next_lines(circuit, [register.source for register in circuit.registers])
     keys = [~(len(owners) + index) for index in range(len(nexts))]
     lines |= zip(keys, nexts, strict=True)
@@ -77,8 +75,12 @@ def cells(vector: Circuit, names: Sequence[str], owners: Sequence[int]) -> list[
     for signal, cell in enumerate(vector.luts, vector.first_register):
         place = f"cell {signal - FIRST_INPUT}, " * (signal in owners)
         lines.append(Line(signal, expression(cell), place + describe_cell(cell, names), True))
-    wires = [Line(o, driver) for o, driver in zip(owners, vector.drivers, strict=True) if o < 0]
-    return [Group("Cells, which all reset to 0", lines), Group("Outputs", wires)]
+    return [Group("Cells, which all reset to 0", lines), Group("Outputs", _wires(vector, owners))]
+
+
+def _wires(circuit: Circuit, owners: Sequence[int]) -> list[Line]:
+    """The output bits that merely repeat a signal of another name."""
+    return [Line(o, driver) for o, driver in zip(owners, circuit.drivers, strict=True) if o < 0]
 
 
 def _next_lines(circuit: Circuit, values: Sequence[Expression]) -> list[Line]:

@@ -6,7 +6,7 @@ from typing import TypeAlias
 from hwgp.circuit.circuit import FIRST_INPUT, Circuit, Lut
 from hwgp.circuit.ports import Port
 from hwgp.circuit.registers import never_known
-from hwgp.export.names import Naming, renamings, state_codes, summary
+from hwgp.export.names import Naming, directed_ports, renamings, state_codes, summary
 from hwgp.export.syntax import render
 from hwgp.export.verilog_names import escaped, module_name, pin_names
 
@@ -28,9 +28,7 @@ def module_text(
 ) -> str:
     """A module with the circuit's name and pins."""
     pins = pin_names(circuit)
-    sides = {pin: ("input ", Port(pin)) for pin in circuit.clock_pins}
-    sides |= {port.name: ("input ", port) for port in circuit.inputs}
-    sides |= {port.name: ("output", port) for port in circuit.outputs}
+    sides = directed_ports(circuit, "input ", "output")
     declarations = [_declaration(*sides[name], escaped(pin)) for name, pin in pins.items()]
     lines = [
         f"// Made by hwgp: {summary(circuit)}.",

@@ -5,7 +5,15 @@ from collections.abc import Iterator
 
 from hwgp.circuit.circuit import Circuit
 from hwgp.circuit.ports import Port
-from hwgp.export.names import Naming, legal_names, port_names, renamings, state_codes, summary
+from hwgp.export.names import (
+    Naming,
+    directed_ports,
+    legal_names,
+    port_names,
+    renamings,
+    state_codes,
+    summary,
+)
 from hwgp.export.syntax import VHDL, render
 from hwgp.export.verilog_names import module_name
 
@@ -55,9 +63,7 @@ def to_vhdl(circuit: Circuit) -> str:
         ]
 
     names = ["'0'", "'1'", *bits(circuit.inputs), *inner]
-    sides = {pin: ("in ", Port(pin)) for pin in circuit.clock_pins}
-    sides |= {port.name: ("in ", port) for port in circuit.inputs}
-    sides |= {port.name: ("out", port) for port in circuit.outputs}
+    sides = directed_ports(circuit, "in ", "out")
     ports = (f"    {pin} : {sides[name][0]} {_type(sides[name][1])}" for name, pin in pins.items())
     notes = [f"Made by hwgp: {summary(circuit)}.", *renamings(spelt)]
     notes += [
