@@ -53,15 +53,7 @@ def progress(state: State, measure: str, unit: str) -> str:
     if measure == "luts" and max(best) > _WIDE_RANGE * best[-1] > 0:
         axes.set_ylim(0, _WIDE_RANGE * best[-1])
     axes.set_xlim(left=0)
-    axes.legend(
-        frameon=False,
-        fontsize=8,
-        ncols=3,
-        loc="lower center",
-        bbox_to_anchor=(0.45, 1),
-        columnspacing=1,
-        handlelength=1.2,
-    )
+    _legend(axes, 0.45, ncols=3, columnspacing=1, handlelength=1.2)
     return _svg(axes)
 
 
@@ -73,7 +65,7 @@ def trade_off(front: Sequence[Circuit], chosen: Circuit, unit: str) -> str:
     axes.set_xlim(min(depths) - 1, max(depths) + 1)
     axes.set_ylim(max(min(sizes) - 2, 0), 1.05 * max(sizes) + 1)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-    axes.legend(frameon=False, fontsize=8, loc="lower center", bbox_to_anchor=(0.5, 1))
+    _legend(axes)
     return _svg(axes)
 
 
@@ -106,9 +98,7 @@ def fit(table: Table, circuit: Circuit) -> list[str]:
         limit = table.bound.wce if table.bound else None
         for level in (-limit, limit) if limit else ():
             error.axhline(level, color=BLUE, lw=1, ls="--")
-        curve.legend(
-            frameon=False, fontsize=8, ncols=3, loc="lower center", bbox_to_anchor=(0.5, 1)
-        )
+        _legend(curve, ncols=3)
         drawings += [_svg(curve), _svg(error)]
     return drawings
 
@@ -131,6 +121,11 @@ def _axes(across: str, up: str, whole: bool = True) -> Axes:
     axes.yaxis.set_major_locator(MaxNLocator(6, integer=whole))
     axes.grid(alpha=0.25)
     return axes
+
+
+def _legend(axes: Axes, centre: float = 0.5, **layout: Any) -> None:
+    """Above the plot, where it hides nothing."""
+    axes.legend(frameon=False, fontsize=8, loc="lower center", bbox_to_anchor=(centre, 1), **layout)
 
 
 def _svg(axes: Axes) -> str:
