@@ -1,6 +1,5 @@
 """`report.html`. The circuit is checked afresh, so the page speaks of the files as they are."""
 
-import shlex
 from importlib import resources
 from pathlib import Path
 from typing import Any
@@ -18,10 +17,11 @@ from hwgp.export.equations import explain
 from hwgp.export.names import summary
 from hwgp.files import Document, PathLike, write_text
 from hwgp.report import diagrams, pictures, plots
+from hwgp.report.command import command_of
 from hwgp.search import checkpoint
 from hwgp.search.fabric import realise
-from hwgp.search.folder import CHECKPOINT, RESULT, SPEC, START, SYSTEM_RESULT, best_circuit
-from hwgp.search.state import MIXED, State
+from hwgp.search.folder import CHECKPOINT, RESULT, SPEC, SYSTEM_RESULT, best_circuit
+from hwgp.search.state import MIXED
 from hwgp.spec.file import read_stored
 from hwgp.spec.kinds import Spec
 from hwgp.spec.planes import unpack
@@ -77,7 +77,7 @@ def _of_run(folder: Path) -> Document:
         "misses": state.history[0].misses and plots.progress(state, "misses", "Points short"),
         "progress": not state.history[-1].misses and plots.progress(state, "luts", unit),
         "trade_off": not settings.cellular and plots.trade_off(front or [circuit], circuit, unit),
-        "command": state.accelerator != MIXED and _command(spec, state),
+        "command": state.accelerator != MIXED and command_of(spec, state),
     }
 
 
@@ -128,28 +128,3 @@ def _diagrams(circuit: Circuit, spec: Spec, timing: dict[str, Any]) -> dict[str,
         "waveform": diagrams.waveform(script, cases),
         "cells": diagrams.cells_by_steps(script, cases) if drawable else None,
     }
-
-
-def _command(spec: Spec, state: State) -> str:
-    """To be run in the folder, so that the page holds no path of this machine."""
-    settings, timing = state.settings, state.settings.timing
-    options: dict[str, object] = {"seed": settings.seed, "islands": settings.islands}
-    options |= {"epochs": state.epochs, "max-depth": settings.max_depth, "cells": settings.cells}
-    options |= {"from": settings.start and START, "recover": settings.recover or None}
-    if state.accelerator:
-        options["accelerator"] = "sim" if state.accelerator == "simulation" else "PORT"
-    if settings.cellular:
-        options["fabric"] = "cellular"
-    elif settings.lut_size != 3:
-        options["lut-size"] = settings.lut_size
-    if settings.method != "guided":
-        options["method"] = settings.method
-    if not isinstance(spec, Table):  # A table's own file has the timing and the scheme.
-        options |= {k.replace("_", "-"): v for k, v in vars(timing).items() if v} if timing else {}
-        options["preset"] = (
-            "thesis" if settings.scheme and settings.scheme.selection == "thesis" else None
-        )
-    words = ["hwgp", "evolve", SPEC]
-    for name, value in options.items():
-        words += [] if value is None else [f"--{name}", *[str(value)] * (value is not True)]
-    return shlex.join([*words, "-o", "again"])
