@@ -26,5 +26,5 @@ def cached(kind: str, key: Document, make: Callable[[Path], None]) -> Iterator[P
         with suppress(OSError):
             home.mkdir(parents=True, exist_ok=True)
             with TemporaryDirectory(dir=home) as draft:
-                shutil.copytree(folder, Path(draft, "entry")).rename(entry)
+                folder = shutil.copytree(folder, Path(draft, "entry")).rename(entry)
         yield folder

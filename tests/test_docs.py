@@ -65,7 +65,11 @@ SEARCHES = ("evolve", "make", "build")  # What they print differs from run to ru
 
 def transcript(page):
     """Each command, with the lines that it is shown to print."""
-    for kind, block in re.findall(r"```(sh|console)\n(.*?)```", page.read_text("utf-8"), re.DOTALL):
+    text = page.read_text("utf-8")
+    for kind, block in re.findall(r"```(sh|console|csv \S+)\n(.*?)```", text, re.DOTALL):
+        if kind.startswith("csv"):  # A file that the reader is told to save.
+            yield kind, block
+            continue
         for entry in re.split(r"(?m)^\$ ", block)[1:] if kind == "console" else block.splitlines():
             command, *shown = entry.splitlines()
             yield command, [line for line in shown if line.strip() != "…"]
@@ -93,11 +97,11 @@ def test_commands_in_the_docs_run(page, tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     for folder in ("specs", "hdl"):
         shutil.copytree(ROOT / folder, folder)
-    for name, text in re.findall(r"```\w+ (\S+)\n(.*?)```", page.read_text("utf-8"), re.DOTALL):
-        Path(name).write_text(text, "utf-8")
     for command, shown in transcript(page):
         program, *arguments = shlex.split(command.removeprefix(".venv/bin/"))
-        if program in ("iverilog", "eval"):
+        if program == "csv":
+            Path(*arguments).write_text(shown, "utf-8")
+        elif program in ("iverilog", "eval"):
             require_tool("bash", "iverilog")
             subprocess.run(["bash", "-ec", command], check=True)
         elif program != "hwgp":  # Installing and benchmarking, which need the network or hours.

@@ -14,6 +14,7 @@ from hwgp.spec.words import first_rows
 
 ROWS = ["0,0,0,0", "0,1,0,1", "1,0,0,1", "1,1,1,0"]
 BODY = "".join(f"{row}\n" for row in ROWS)
+PARTED = "".join(f"{row[:4]},{row[4:]}\n" for row in ROWS)
 PIPED = "".join(f"| {row.replace(',', ' | ')} |\n" for row in ["a,b,carry,sum", *ROWS])
 RULED = PIPED.replace("\n", "\n|---|:-:|--:|---|\n", 1)
 SPACED = "".join(f"{row[0]} {row[2]} | {row[4]}  {row[6]}\n" for row in ROWS)
@@ -44,11 +45,13 @@ FORMS = {
     "mac.csv": ("a,b,carry,sum\n" + BODY).replace("\n", "\r"),
     "latin.csv": ("# Jos\xe9\na,b,carry,sum\n" + BODY).encode("latin-1"),
     "tabs.txt": ("a,b,carry,sum\n" + BODY).replace(",", "\t"),
-    "spaces.txt": ("a,b,carry,sum\n" + BODY).replace(",", "  "),
+    "spaces.txt": "Adder, half\n" + ("a,b,carry,sum\n" + BODY).replace(",", "  "),
     "logisim.txt": "# Table\nSome prose, in words\n\na b | carry sum\n~~~~~\n" + SPACED,
     "remarks.txt": "a b | carry sum\n" + SPACED.replace("\n", " ; why\n", 1),
     "nand.cmp": PIPED,
-    "page.md": f"# Adder\n\nIt adds, a | b.\n\n{RULED.replace('sum', '**sum**')}\nThe end.\n",
+    "page.md": f"# Adder\n\nIt adds, a | b.\n\n{RULED.replace('sum', '**sum**')}\nSo `y = a | b`.\n",
+    "comment.md": RULED + "<!--\n| 1 | 1 | 0 | 0 |\n-->\n",
+    "cell.csv": '"Notes:\n# 12"\na,b,carry,sum\n' + BODY,
     "bare.md": RULED.replace("\n| ", "\n").replace(" |\n", "\n").lstrip("| "),
     "one.xlsx": workbook({"Notes": [["Read me"]], "Table": [["Title"], [], *SHEET]}),
 }
@@ -111,7 +114,11 @@ def test_long_columns_read_as_short_ones_do(read, spell):
     ("name", "text", "line", "words"),
     [
         ("t.csv", "instr,we\nadd,1\nstore,0\njump,0\n", 1, "no truth table.*--inputs"),
-        ("t.csv", "a,,y\n(bit),,(bit)\n0,,1\n1,,0\n", 2, r"'\(bit\)' is no value"),
+        ("t.csv", "a,,y\n(bit),,(bit)\n0,,1\n1,,0\n", 2, "both look like the header"),
+        ("t.txt", "NOT gate\nin out\n0 1\n1 0\n", 2, "both look like the header"),
+        ("t.csv", 'a,b,,y\n0,0,,1\n0,1,,"\n1,0,,"\n1,1,,0\n', 3, "takes in the rows"),
+        ("t.csv", "Inputs,,,,Outputs\na,b,,c,s\n" + PARTED, 2, "c would be an input"),
+        ("t.csv", "a,,y[2:0]\n0,,0x1\n1,,xxx\n", 2, "hexadecimal, or bits"),
         ("t.csv", "a,,y[19:0]\n0,,1.01E+19\n", 2, "spreadsheet has rounded"),
         ("t.csv", "a,,y\n0,,10\n1,,11\n", 2, "needs its width"),
         ("t.csv", "a,,y[6:0]\n" + "".join(f"0,,{n:b}\n" for n in range(99)), 4, "or decimal"),
@@ -122,9 +129,9 @@ def test_long_columns_read_as_short_ones_do(read, spell):
         ("t.txt", "a | y[7..0]\n~~~\n0 | 101\n", 3, "neither 8 bits"),
         ("t.txt", "a | y\n0 | 1\ngarbage\n1 | 0\n", 3, "1 cells"),
         ("t.cmp", PIPED + "garbage\n", 6, "1 cells"),
-        ("t.md", f"{RULED}\n{RULED}", 8, "second table"),
+        ("t.md", f"{RULED}\n{RULED}", 9, "second table"),
         ("t.xlsx", workbook({"A": SHEET, "B": SHEET}), None, "--sheet.*A, B"),
-        ("t.xlsx", workbook({"A": [*SHEET, [1, 1, "=A1", 0]]}), 6, "empty"),
+        ("t.xlsx", workbook({"A": [*SHEET, [1, 1, "=A1", 0]]}), 6, "no saved value"),
         ("t.xlsx", workbook({"A": SHEET})[:-30], None, "damaged"),
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 30 else "",

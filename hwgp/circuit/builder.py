@@ -11,6 +11,7 @@ Literal: TypeAlias = int  # Twice a signal, plus one if it is inverted.
 
 FALSE, TRUE = 0, 1
 AND, OR, XOR, XOR3, MAJORITY = 0b1000, 0b1110, 0b0110, 0b10010110, 0b11101000
+WIRE = 0b10
 MUX = 0b11011000  # Of (select, if high, if low).
 
 
@@ -92,7 +93,7 @@ class Builder:
 
         for literal in sorted(wanted - placed.keys()):
             if literal >> 1 < self._first_lut:
-                place(literal, [literal ^ 1], 0b10)
+                place(literal, [literal ^ 1], WIRE)
         # A sink has no table to take up an inversion, so its LUT is built inverted, or both ways.
         for (fanin, table), signal in self._signals.items():
             if signal in live:

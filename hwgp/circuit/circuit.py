@@ -83,6 +83,12 @@ class ClockDomain:
         return [self.clock] if self.reset is None else [self.clock, self.reset]
 
 
+class Derivation(NamedTuple):
+    start: "Circuit"
+    steps: tuple[str, ...] = ()
+    """Each is some patches, as `derivation.py` packs them."""
+
+
 @dataclass(frozen=True)
 class Circuit:
     """LUTs and registers between named ports.
@@ -107,6 +113,8 @@ class Circuit:
     """What that module calls each register."""
     states: tuple[tuple[str, int], ...] = field(default=(), repr=False)
     """If it was made for a state machine: each state's code, register 0 lowest."""
+    derivation: Derivation | None = field(default=None, repr=False, compare=False)
+    """How a search by windows reached it. This guides a proof, and is never trusted."""
 
     def __post_init__(self) -> None:
         require_name(self.name)

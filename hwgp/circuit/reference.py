@@ -28,16 +28,16 @@ def evaluate(circuit: Circuit, sources: Sequence[int], cases: int = 1) -> list[i
     every = (1 << cases) - 1
     planes = [0, every, *sources]
     for fanin, table in circuit.luts:
-        planes.append(_look_up(table, [planes[source] for source in fanin], every))
+        planes.append(look_up(table, [planes[source] for source in fanin], every))
     return [planes[signal] for signal in circuit.sinks]
 
 
-def _look_up(table: int, pins: list[int], every: int) -> int:
+def look_up(table: int, pins: list[int], every: int) -> int:
     entries = 1 << len(pins)
     if table in (0, (1 << entries) - 1):
         return every if table else 0
     high_half, low_half = divmod(table, 1 << entries // 2)
-    low, high = _look_up(low_half, pins[:-1], every), _look_up(high_half, pins[:-1], every)
+    low, high = look_up(low_half, pins[:-1], every), look_up(high_half, pins[:-1], every)
     return low ^ (pins[-1] & (low ^ high))
 
 

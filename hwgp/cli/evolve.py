@@ -63,6 +63,8 @@ def evolve(
     if out is None and not search["resume"]:
         out = default_folder(table)
     click.echo("\n".join([spec_line(table), *first_rows(table)]), err=True)
+    if getattr(table, "shown", None) == 0:
+        raise hwgp.InputError("every output is a don't-care. Fill some in.", spec)
     max_luts, metric = search.pop("max_luts"), search.pop("metric")
     status = None
     if metric and max_luts is None:
@@ -77,7 +79,8 @@ def evolve(
     except hwgp.Interrupted as stop:
         if stop.result is not None:
             _print(stop.result, as_json)
-        command = ["hwgp", "evolve", f"{stop.folder}/{SPEC}", "-o", str(stop.folder), "--resume"]
+        folder = stop.folder or Path()
+        command = ["hwgp", "evolve", str(folder / SPEC), "-o", str(folder), "--resume"]
         for option in ("accelerator", "scheduler"):
             command += [f"--{option}", search[option]] * (search[option] is not None)
         click.echo(f"Interrupted. To go on:\n  {shlex.join(command)}", err=True)

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from hwgp.system.planner import PartProgress
 
 _MOST_LINES = 12
-_COMPILING = "Compiling the search for this machine. This takes about 15 s, and happens only once."
+_COMPILING = "Compiling the search for this machine. This takes about 15 s, and is then cached."
 _SECONDS_BETWEEN_LINES = 1.0
 
 

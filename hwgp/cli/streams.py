@@ -6,11 +6,16 @@ from typing import Any
 
 
 class _Pipe(io.FileIO):
+    _failed = False
+
     def write(self, data: Any) -> int:
         try:
-            return super().write(data)
-        except BrokenPipeError:
-            return len(data)
+            return len(data) if self._failed else super().write(data)
+        except OSError as error:
+            self._failed = True  # Python would try again as it exits, and print a traceback.
+            if isinstance(error, BrokenPipeError):
+                return len(data)
+            raise
 
 
 def outlast_pipes() -> None:

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from hwgp.circuit.builder import MUX
+from hwgp.circuit.builder import MUX, WIRE
 from hwgp.circuit.circuit import Circuit
 from hwgp.circuit.ports import Port
 from hwgp.errors import InputError
 from hwgp.export.names import Naming, legal_names, port_names, renamings, summary
 from hwgp.export.verilog_names import module_name
 
-_WIRE, _UNKNOWN = 0b10, 3
+_UNKNOWN = 3
 _CONSTANTS = ("$false", "$true")
 
 
@@ -28,7 +28,7 @@ def to_blif(circuit: Circuit) -> str:
     for signal, lut in enumerate(circuit.luts, circuit.first_lut):
         body += _cover([names[source] for source in lut.fanin], names[signal], lut.table)
     for name, source in naming.wires:
-        body += _cover([source], name, _WIRE)
+        body += _cover([source], name, WIRE)
     words = {word for line in body for word in line.split()}
     for value, name in enumerate(_CONSTANTS):
         if name in words:

@@ -24,9 +24,7 @@ def command_of(spec: Spec, state: State) -> str:
         options["method"] = settings.method
     if not isinstance(spec, Table):  # A table's own file has the timing and the scheme.
         options |= {k.replace("_", "-"): v for k, v in vars(timing).items() if v} if timing else {}
-        options["preset"] = (
-            "thesis" if settings.scheme and settings.scheme.selection == "thesis" else None
-        )
+        options["preset"] = settings.preset
     words = ["hwgp", "evolve", SPEC]
     for name, value in options.items():
         words += [] if value is None else [f"--{name}", *[str(value)] * (value is not True)]

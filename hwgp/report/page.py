@@ -8,6 +8,7 @@ import numpy as np
 from jinja2 import Environment
 
 from hwgp.circuit.circuit import Circuit
+from hwgp.circuit.derivation import with_derivation
 from hwgp.circuit.file import load_circuit
 from hwgp.circuit.timing import Timing
 from hwgp.circuit.vector import is_vector
@@ -23,7 +24,7 @@ from hwgp.search.fabric import realise
 from hwgp.search.folder import CHECKPOINT, RESULT, SPEC, SYSTEM_RESULT, best_circuit
 from hwgp.search.state import MIXED
 from hwgp.spec.file import read_stored
-from hwgp.spec.kinds import Spec
+from hwgp.spec.kinds import Spec, is_large
 from hwgp.spec.planes import unpack
 from hwgp.spec.table import MAX_ROWS, Table, union
 from hwgp.spec.words import spec_line
@@ -60,6 +61,8 @@ def _of_run(folder: Path) -> Document:
     if not state.front:
         raise InputError("this run has no circuit yet. Go on with evolve --resume.", folder)
     spec, circuit, settings = read_stored(folder / SPEC), best_circuit(folder), state.settings
+    if is_large(spec) and not circuit.derivation:
+        circuit = with_derivation(circuit, folder)
     facts = _of_circuit(circuit) | _checked(circuit, spec, settings.timing)
     if not settings.allows(circuit):
         facts["outcome"] = "Not met"

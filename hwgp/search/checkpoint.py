@@ -19,16 +19,16 @@ from hwgp.search.front import Encoding, Individual
 from hwgp.search.genetic.colony import Colony, Task
 from hwgp.search.guided.island import Island, Life
 from hwgp.search.settings import Limits, Settings
-from hwgp.search.state import Census, Event, Improvement, Moment, State
+from hwgp.search.state import Census, Event, Improvement, Moment, Patchwork, State
 from hwgp.spec.scheme import Scheme
 from hwgp.verify.verdict import HeldBack, Holdout
 
-FORMAT = Format("checkpoint", 2)
+FORMAT = Format("checkpoint", 3)
 _RECORDS = {
     kind.__name__: kind
     for kind in (
         *(Settings, Timing, Scheme, Limits, Moment, Improvement, Event, Individual),
-        *(Island, Life, Colony, Task, Encoding, Census, HeldBack, Holdout),
+        *(Island, Life, Colony, Task, Encoding, Census, HeldBack, Holdout, Patchwork),
     )
 }
 

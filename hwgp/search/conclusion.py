@@ -5,10 +5,10 @@ from pathlib import Path
 
 from hwgp.circuit.circuit import Circuit
 from hwgp.export.polarity import push_inverters
+from hwgp.search.front import Front
 from hwgp.search.result import Result
 from hwgp.search.state import State
-from hwgp.search.subject import Subject
-from hwgp.spec.kinds import Spec, simplest
+from hwgp.spec.kinds import Spec, is_large, simplest
 from hwgp.spec.reference import Reference
 from hwgp.spec.table import Table
 from hwgp.spec.traces import Traces
@@ -20,15 +20,18 @@ _QUICK_FRONT = 1500  # LUTs in all.
 _QUICK_PROOF = 1 << 17  # Transitions.
 
 
-def conclude(
-    spec: Spec, subject: Subject, state: State, folder: Path | None, interrupted: bool
-) -> Result:
-    """An interrupted run has a second to do this in, so it leaves a large front for the resume."""
-    settings, individuals = state.settings, state.front
-    hurried = interrupted and sum(one.luts for one in individuals) > _QUICK_FRONT
+def finalists(spec: Spec, state: State, interrupted: bool) -> Front:
+    """An interrupted run has a second to end in, so it leaves a large front for the resume."""
+    hurried = interrupted and sum(one.luts for one in state.front) > _QUICK_FRONT
     slow = isinstance(spec, Reference) and spec.circuit.registers and spec.table.rows > _QUICK_PROOF
-    if hurried or slow or settings.cellular:  # Every vector has the depth 1.
-        individuals = (state.best,)
+    alike = state.settings.cellular  # Every vector has the depth 1.
+    return (state.best,) if hurried or slow or alike else state.front
+
+
+def conclude(
+    spec: Spec, found: list[Circuit], state: State, folder: Path | None, interrupted: bool
+) -> Result:
+    settings = state.settings
 
     # Tidying may still remove a LUT or a level, so the circuits are ranked afresh.
     def cost(circuit: Circuit) -> tuple[int, int]:
@@ -36,7 +39,7 @@ def conclude(
         return circuit.size + registers * isinstance(spec, Traces), registers
 
     front: list[Circuit] = []
-    circuits = (push_inverters(subject.realise(one))[0] for one in individuals)
+    circuits = (push_inverters(one)[0] for one in found)
     for other in sorted(circuits, key=lambda c: (c.depth, cost(c))):
         if not front or cost(other) < cost(front[-1]):
             front.append(other)
@@ -50,6 +53,8 @@ def conclude(
     verdicts = {other: check(other, spec) for other in front}
     for other, verdict in verdicts.items() if claimed else ():
         _require_correct(other, verdict.failure, "the reference simulator")
+        if is_large(spec):
+            _require_correct(other, verdict.undecided, "its proof")
         if settings.recover and verdict.lockup:
             _require_correct(other, verdict.lockup.example, "recovering from an unused code")
     rows, failure = 0, None

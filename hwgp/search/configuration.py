@@ -8,7 +8,7 @@ from hwgp.circuit.timing import TIMING_KEYS, overridden
 from hwgp.errors import InputError
 from hwgp.search.settings import Settings
 from hwgp.search.state import State
-from hwgp.spec.kinds import Cases, Spec, simplest
+from hwgp.spec.kinds import Cases, Spec, is_large, simplest
 from hwgp.spec.machine import Machine
 from hwgp.spec.scheme import PAINTER, THESIS, Scheme
 from hwgp.spec.table import Table
@@ -21,6 +21,10 @@ def configure(spec: Spec, given: dict[str, Any]) -> Settings:
     spec = simplest(spec)
     if given.get("recover") and not isinstance(spec, Machine):
         raise InputError("--recover is for a state machine, in KISS2 or TOML.")
+    if is_large(spec):
+        if given.get("islands", 1) != 1:
+            raise InputError("a large design has no islands: all --jobs work on one circuit.")
+        return _for_registers(given | {"islands": 1})
     if not isinstance(spec, Cases) or (isinstance(spec, Traces) and not _on_cells(spec, given)):
         return _for_registers(given)
     if isinstance(spec, Table) and spec.bound:
@@ -146,8 +150,7 @@ def require_unchanged(spec: Spec, given: dict[str, Any], state: State) -> None:
             "the spec's timing or genetic choices have changed. Start a new run --from this one."
         )
     kept = vars(settings) | (vars(settings.timing) if settings.timing else {})
-    kept["preset"] = "thesis" if settings.scheme and settings.scheme.selection == "thesis" else None
-    kept["preset"] = "painter" if settings.scheme == PAINTER else kept["preset"]
+    kept["preset"] = settings.preset
     for name, value in given.items():
         if value != kept.get(name):
             raise InputError(

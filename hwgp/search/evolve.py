@@ -8,6 +8,7 @@ from pathlib import Path
 
 from hwgp.circuit.align import align
 from hwgp.circuit.circuit import Circuit
+from hwgp.circuit.derivation import with_derivation
 from hwgp.errors import InputError
 from hwgp.files import PathLike
 from hwgp.search.configuration import configure, require_for_accelerator, require_unchanged
@@ -17,10 +18,11 @@ from hwgp.search.result import Progress, Result
 from hwgp.search.run import Run
 from hwgp.search.settings import MAX_ISLANDS, Limits, cores, require_whole
 from hwgp.search.state import State
+from hwgp.search.windows.start import begun
 from hwgp.spec.bound import Bound
 from hwgp.spec.file import fingerprint
 from hwgp.spec.ideals import bounded
-from hwgp.spec.kinds import Spec
+from hwgp.spec.kinds import Spec, is_large
 from hwgp.spec.readers import load_spec
 from hwgp.spec.reference import Reference
 from hwgp.spec.scheme import Scheme
@@ -66,6 +68,8 @@ def evolve(
         spec = bounded(spec, Bound.of(max_error))
     if start is not None:
         circuit = start if isinstance(start, Circuit) else best_circuit(Path(start))
+        if is_large(spec) and not isinstance(start, Circuit):
+            circuit = with_derivation(circuit, Path(start))
         start = align(circuit, spec.inputs, spec.outputs)
     options = dict(  # noqa: C408
         seed=seed, islands=islands, lut_size=lut_size, max_depth=max_depth, start=start,
@@ -79,6 +83,8 @@ def evolve(
     require_whole("jobs", jobs, 1)
     if accelerator is not None and scheduler is not None:
         raise InputError("--accelerator and --scheduler each say where the islands run. Pass one.")
+    if scheduler is not None and is_large(spec):
+        raise InputError("a large design is evolved on one machine. Leave out --scheduler.")
     if out is None and settings is None:
         raise InputError("--resume needs the run's folder: pass -o DIR.")
 
@@ -112,7 +118,9 @@ def evolve(
             require_unchanged(spec, given, state)
             if (folder.path / SPEC).exists():  # Its name and its formula's structure count too.
                 spec = load_spec(folder.path / SPEC)
-        if isinstance(spec, Reference):
+        if is_large(spec) and not state.model:
+            spec, state = begun(spec, state)
+        elif isinstance(spec, Reference) and not spec.large:
             spec = spec.mapped(2 if state.settings.cellular else state.settings.lut_size)
         if isinstance(spec, Table):
             spec = replace(spec, timing=state.settings.timing, scheme=state.settings.scheme)

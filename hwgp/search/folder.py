@@ -10,6 +10,7 @@ from typing import Self
 from filelock import FileLock, Timeout
 
 from hwgp.circuit.circuit import Circuit
+from hwgp.circuit.derivation import PROOF, save_derivation
 from hwgp.circuit.file import FILE_NAME, load_circuit, save_circuit
 from hwgp.circuit.vector import is_vector
 from hwgp.circuit.vector_file import to_vector
@@ -46,6 +47,8 @@ def best_circuit(path: Path) -> Circuit:
     """A stored circuit, or the best in a run's checkpoint if the run wrote none."""
     if (path / CHECKPOINT).exists() and not (path / FILE_NAME).exists():
         state, _ = checkpoint.load(path / CHECKPOINT)
+        if state.front and state.patchwork.steps:
+            return state.patched()
         if state.front:
             spec = spec_file.read_stored(path / SPEC)
             return subject_of(spec, state.settings, state.model).realise(state.best)
@@ -127,6 +130,8 @@ class RunFolder:
 
     def publish_circuit(self, circuit: Circuit) -> None:
         self._rescue_edits()
+        if circuit.derivation:
+            save_derivation(circuit.derivation, self.path / PROOF)
         save_circuit(circuit, self.path / FILE_NAME)
         for name, text in _exports(circuit).items():
             write_text(self.path / name, text)
@@ -138,7 +143,7 @@ class RunFolder:
         front = {
             self.path / "front" / f"depth-{other.depth}.json": other
             for other in result.front
-            if result.settings.allows(other) and not result.settings.cellular
+            if result.settings.allows(other) and not (result.settings.cellular or other.derivation)
         }
         for path, other in front.items():
             path.parent.mkdir(exist_ok=True)

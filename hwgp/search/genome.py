@@ -65,7 +65,7 @@ def unpack(genome: Genome, outputs: int) -> Netlist:
 
 def to_individual(circuit: Circuit) -> Individual:
     """The circuit must be tidy, so that no LUT reads a constant."""
-    genome = pack(Netlist(list(circuit.luts), list(circuit.drivers)))
+    genome = pack(Netlist(list(circuit.luts), list(circuit.sinks)))
     return individual(genome, circuit.size, circuit.depth)
 
 

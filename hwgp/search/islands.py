@@ -5,18 +5,21 @@ the epoch. So it does not matter which thread runs it, or when.
 """
 
 import time
-from collections.abc import Generator
+from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from queue import SimpleQueue
 from random import Random
 from statistics import fmean
-from typing import NamedTuple, Protocol
+from typing import Generic, NamedTuple, Protocol, TypeVar
 
 from hwgp.search.front import Front, merge
-from hwgp.search.job import Job, Method, Outcome
+from hwgp.search.job import Job, Keeper, Method, Outcome
 from hwgp.search.state import Census, Event, Improvement, State
+
+J, T = TypeVar("J", bound=Job), TypeVar("T")
 
 # Work for each island. The first epochs are short, for a quick first result.
 _FIRST_WORK, _FULL_WORK, _RAMP_EPOCHS = 2_000_000, 25_000_000, 8
@@ -41,34 +44,49 @@ class Crew(Protocol):
         """Abandon the epoch under way."""
 
 
-class Threads:
-    def __init__(self, method: Method, state: State, jobs: int) -> None:
-        self._method = method
-        self._spaces = [
-            method.workspace() for _ in range(min(jobs, len(state.islands), method.max_jobs))
-        ]
-        self._idle: SimpleQueue[Job] = SimpleQueue()
-        for space in self._spaces:
+class Pool(Generic[J]):
+    """Threads, each of which takes an idle workspace for a task."""
+
+    def __init__(self, spaces: list[J]) -> None:
+        self._spaces = spaces
+        self._idle: SimpleQueue[J] = SimpleQueue()
+        for space in spaces:
             self._idle.put(space)
-        self._pool = ThreadPoolExecutor(len(self._spaces), "island")
+        self._threads = ThreadPoolExecutor(len(spaces), "island")
 
-    def advance(self, state: State) -> list[Outcome]:
-        return list(self._pool.map(self._advance, legs(state)))
+    def map(self, tasks: Iterable[Callable[[J], T]]) -> list[T]:
+        return list(self._threads.map(self._run, tasks))
 
-    def _advance(self, leg: Leg) -> Outcome:
+    def _run(self, task: Callable[[J], T]) -> T:
         space = self._idle.get()
         try:
-            return self._method.advance(leg.island, leg.front, space, leg.random, leg.work)
+            return task(space)
         finally:
             self._idle.put(space)
 
     def close(self) -> None:
         for space in self._spaces:
             space.halt()
-        self._pool.shutdown(cancel_futures=True)
+        self._threads.shutdown(cancel_futures=True)
 
 
-def run_epochs(method: Method, state: State, crew: Crew) -> Generator[State, None, None]:
+class Threads:
+    def __init__(self, method: Method, state: State, jobs: int) -> None:
+        self._method = method
+        count = min(jobs, len(state.islands), method.max_jobs)
+        self._pool = Pool([method.workspace() for _ in range(count)])
+
+    def advance(self, state: State) -> list[Outcome]:
+        return self._pool.map(partial(self._advance, leg) for leg in legs(state))
+
+    def _advance(self, leg: Leg, space: Job) -> Outcome:
+        return self._method.advance(leg.island, leg.front, space, leg.random, leg.work)
+
+    def close(self) -> None:
+        self._pool.close()
+
+
+def run_epochs(method: Keeper, state: State, crew: Crew) -> Generator[State, None, None]:
     """The state after each epoch. Closing the iterator closes the crew."""
     origin = time.perf_counter() - state.seconds
     with closing(crew):
@@ -98,7 +116,7 @@ def _work(epoch: int) -> int:
 
 
 def _counted(
-    method: Method, state: State, outcomes: list[Outcome], seconds: float
+    method: Keeper, state: State, outcomes: list[Outcome], seconds: float
 ) -> tuple[Census, ...]:
     def spread(values: list[int]) -> tuple[float, ...]:
         return (min(values), round(fmean(values), 2), max(values)) if values else ()
@@ -113,7 +131,7 @@ def _counted(
     return (*(old for old in state.censuses if old.epoch % stride == 0), census)
 
 
-def _after_epoch(method: Method, state: State, outcomes: list[Outcome], seconds: float) -> State:
+def _after_epoch(method: Keeper, state: State, outcomes: list[Outcome], seconds: float) -> State:
     epoch, when = state.epochs + 1, round(seconds, 4)
     random = Random(f"{state.settings.seed} migration {epoch}")
     events = (

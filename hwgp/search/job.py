@@ -46,7 +46,20 @@ class Outcome(NamedTuple):
     events: Sequence[str] = ()
 
 
-class Method(Protocol):
+class Keeper(Protocol):
+    """What the runner needs between two epochs."""
+
+    def exchange(self, islands: Sequence[Any], random: Random, /) -> Sequence[Any]:
+        """Migration between epochs, besides what islands take from the front."""
+
+    def population(self, island: Any, /) -> Sequence[tuple[int, int]]:
+        """The LUTs and the misses of all that an island holds. With misses, LUTs mean nothing."""
+
+    def size(self, individual: Individual, /) -> int:
+        """The LUTs that it has as a circuit."""
+
+
+class Method(Keeper, Protocol):
     """An island is whatever the method keeps between epochs, and None before the first."""
 
     max_jobs: int
@@ -60,12 +73,3 @@ class Method(Protocol):
         self, island: Any, front: Front, space: Any, random: Random, work: int, /
     ) -> Outcome:
         """Spend about `work` on an island."""
-
-    def exchange(self, islands: Sequence[Any], random: Random, /) -> Sequence[Any]:
-        """Migration between epochs, besides what islands take from the front."""
-
-    def population(self, island: Any, /) -> Sequence[tuple[int, int]]:
-        """The LUTs and the misses of all that an island holds. With misses, LUTs mean nothing."""
-
-    def size(self, individual: Individual, /) -> int:
-        """The LUTs that it has as a circuit."""

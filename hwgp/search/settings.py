@@ -9,7 +9,7 @@ from hwgp.circuit.circuit import FIRST_INPUT, Circuit
 from hwgp.circuit.timing import Timing
 from hwgp.circuit.vector import MAX_CELLS
 from hwgp.errors import InputError
-from hwgp.spec.scheme import Scheme
+from hwgp.spec.scheme import PAINTER, Scheme
 
 MAX_ISLANDS = 1024
 MAX_DEPTH = 1000
@@ -57,6 +57,12 @@ class Settings:
     @property
     def depth_limit(self) -> int | None:
         return self.timing.settle if self.timing else self.max_depth
+
+    @property
+    def preset(self) -> str | None:
+        if self.scheme and self.scheme.selection == "thesis":
+            return "thesis"
+        return "painter" if self.scheme == PAINTER else None
 
     def allows(self, circuit: Circuit) -> bool:
         shallow = self.max_depth is None or circuit.depth <= self.max_depth

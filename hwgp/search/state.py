@@ -4,10 +4,11 @@ import math
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from hwgp.circuit.circuit import Circuit
+from hwgp.circuit.circuit import Circuit, Derivation
 from hwgp.circuit.timing import Timing
 from hwgp.errors import InputError
 from hwgp.search.front import Front, Individual, best
+from hwgp.search.genome import unpack
 from hwgp.search.settings import Limits, Settings
 from hwgp.spec.scheme import Scheme
 from hwgp.verify.verdict import HeldBack
@@ -16,7 +17,7 @@ MIXED = "mixed"
 
 # Without --time or --epochs: the epochs, over all islands, to wait for a better circuit.
 _PATIENCE_PER_LUT, _LEAST_PATIENCE, _MOST_PATIENCE = 4, 24, 500
-_PATIENCE_WHILE_WRONG = 4000
+_PATIENCE_WHILE_WRONG, _PATIENCE_OF_WINDOWS = 4000, 40
 _RECODING, _MOST_RECODING = 4, 160  # State codes take some times longer to improve.
 _MOST_SECONDS = 50  # Once there is a circuit with no misses.
 
@@ -54,6 +55,16 @@ class Event(NamedTuple):
     event: str
 
 
+class Patchwork(NamedTuple):
+    """The one island of a search by windows."""
+
+    steps: tuple[str, ...] = ()
+    """Of the derivation from the state's model."""
+    best: int = 0
+    """How many of them lead to the best circuit."""
+    effort: float = 1.0
+
+
 @dataclass(frozen=True)
 class State:
     settings: Settings
@@ -70,7 +81,7 @@ class State:
     limited_at: Moment = field(default_factory=Moment)
     """When the limits were set."""
     model: Circuit | None = None
-    """A first circuit that explains the spec's traces. The search keeps to what its states do."""
+    """A first circuit: one that explains the spec's traces, or the start of a search by windows."""
     held_back: HeldBack | None = None
     censuses: tuple[Census, ...] = ()
     snapshots: tuple[tuple[int, Individual], ...] = ()
@@ -81,6 +92,24 @@ class State:
     @property
     def best(self) -> Individual:
         return best(self.front, self.settings.depth_limit)
+
+    @property
+    def patchwork(self) -> Patchwork:
+        return self.islands[0] if isinstance(self.islands[0], Patchwork) else Patchwork()
+
+    def patched(self) -> Circuit:
+        """The best circuit of a search by windows, with its derivation."""
+        assert self.model
+        outputs, shell = len(self.model.drivers), self.model
+        luts, sinks = unpack(self.best.genome, len(shell.sinks))
+        fed = zip(shell.registers, sinks[outputs:], strict=True)
+        return replace(
+            shell,
+            luts=tuple(luts),
+            drivers=tuple(sinks[:outputs]),
+            registers=tuple(register._replace(source=source) for register, source in fed),
+            derivation=Derivation(shell, self.patchwork.steps[: self.patchwork.best]),
+        )
 
     def limited(self, limits: Limits) -> "State":
         """Without new limits, an unfinished run goes on to its old ones."""
@@ -119,6 +148,8 @@ class State:
             return idle >= _PATIENCE_WHILE_WRONG
         reached = next(s.epoch for s in self.history if (s.luts, s.misses) == (last.luts, 0))
         patience = max(_LEAST_PATIENCE, _PATIENCE_PER_LUT * last.luts, (reached - first) * islands)
+        if self.patchwork.steps:  # Each of its epochs covers the whole circuit.
+            return idle >= _PATIENCE_OF_WINDOWS
         if self.best.encoding:
             patience = max(patience, min(_RECODING * patience, _MOST_RECODING))
         return idle >= min(patience, _MOST_PATIENCE)

@@ -8,7 +8,7 @@ from hwgp.circuit import file as circuit_file
 from hwgp.circuit.circuit import Circuit, ClockDomain
 from hwgp.circuit.ports import Port, width
 from hwgp.circuit.timing import Timing
-from hwgp.files import Document, Format, digest
+from hwgp.files import Document, Format, digest, dumps, write_text
 from hwgp.spec.bound import Bound, Fit, Scale
 from hwgp.spec.kinds import Spec
 from hwgp.spec.machine import Machine, State
@@ -25,7 +25,7 @@ def read_stored(path: Path) -> Spec:
 
 
 def store(spec: Spec, path: Path) -> None:
-    FORMAT.write(path, encode(spec))
+    write_text(path, dumps(encode(spec)))
 
 
 def encode(spec: Spec) -> Document:

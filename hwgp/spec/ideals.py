@@ -12,7 +12,7 @@ from hwgp.spec.bound import MAX_BITS, Bound, Scale
 from hwgp.spec.kinds import Spec, simplest
 from hwgp.spec.planes import numbers
 from hwgp.spec.reference import Reference
-from hwgp.spec.table import Table
+from hwgp.spec.table import MAX_ENUMERATED_INPUTS, Table
 
 S = TypeVar("S", bound=Spec)
 
@@ -40,7 +40,10 @@ def ideals(table: Table) -> list[Ideal]:
 
 def bounded(spec: S, bound: Bound) -> S:
     if not isinstance(spec, Table | Reference) or not isinstance(simplest(spec), Table):
-        raise InputError("an error bound is for a table, a formula, or a design without registers.")
+        raise InputError(
+            "an error bound is for a table, a formula, or a design with no registers and at most "
+            f"{MAX_ENUMERATED_INPUTS} input bits."
+        )
     for port in spec.outputs:
         if port.width > MAX_BITS:
             raise InputError(

@@ -1,6 +1,6 @@
 """The kinds of spec."""
 
-from typing import TypeAlias
+from typing import TypeAlias, TypeGuard
 
 from hwgp.spec.machine import Machine
 from hwgp.spec.reference import Reference
@@ -12,5 +12,11 @@ Spec: TypeAlias = Cases | Machine | Reference
 
 
 def simplest(spec: Spec) -> Spec:
-    """A reference without registers as the table that it is."""
-    return spec.table if isinstance(spec, Reference) and not spec.circuit.registers else spec
+    """A small reference without registers as the table that it is."""
+    if isinstance(spec, Reference) and not (spec.circuit.registers or spec.large):
+        return spec.table
+    return spec
+
+
+def is_large(spec: Spec) -> TypeGuard[Reference]:
+    return isinstance(spec, Reference) and spec.large

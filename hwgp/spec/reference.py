@@ -7,8 +7,12 @@ from functools import cached_property
 from hwgp.circuit.circuit import Circuit
 from hwgp.circuit.ports import Port, unused_name, width
 from hwgp.circuit.reference import evaluate
+from hwgp.errors import InputError
 from hwgp.spec.bound import Bound
-from hwgp.spec.table import Table, enumeration, require_ports, require_state_bits
+from hwgp.spec.table import MAX_ENUMERATED_INPUTS, MAX_OUTPUTS, Table, enumeration, require_ports
+
+MAX_BITS = 4096  # Of inputs, of outputs, and of state.
+MAX_GATES = 60_000
 
 
 @dataclass(frozen=True)
@@ -18,16 +22,28 @@ class Reference:
     """From the same inputs and registers, it gives 1 on the outputs that do not matter."""
     mapping: Circuit | None = field(default=None, repr=False)
     """What Yosys makes of the design, for the search to start from."""
-    mapper: Callable[[int], Circuit] | None = field(default=None, repr=False, compare=False)
-    """Makes the mapping for a size of LUT. Only a search needs one, and it takes a second."""
+    mapper: Callable[[int, bool], Circuit] | None = field(default=None, repr=False, compare=False)
+    """Makes the mapping for a size of LUT: Yosys's usual one, or a lean one at any depth.
+
+    Only a search needs one, and it takes a second.
+    """
     bound: Bound | None = None
 
     timing = None
     scheme = None
 
     def __post_init__(self) -> None:
-        require_ports(self.inputs, self.outputs, clocked=bool(self.circuit.registers))
-        require_state_bits(width(self.inputs), len(self.circuit.registers))
+        require_ports(self.inputs, self.outputs, bool(self.circuit.registers), MAX_BITS)
+        require_size(len(self.circuit.registers), self.circuit.size)
+
+    @property
+    def large(self) -> bool:
+        """Whether its logic is past the limits of a table."""
+        state = len(self.circuit.registers)
+        return (
+            width(self.inputs) + state > MAX_ENUMERATED_INPUTS
+            or width(self.outputs) + state > MAX_OUTPUTS
+        )
 
     @property
     def name(self) -> str:
@@ -42,7 +58,9 @@ class Reference:
         return self.circuit.outputs
 
     def mapped(self, lut_size: int) -> "Reference":
-        return replace(self, mapping=self.mapper(lut_size), mapper=None) if self.mapper else self
+        if self.mapper:
+            return replace(self, mapping=self.mapper(lut_size, False), mapper=None)
+        return self
 
     @cached_property
     def table(self) -> Table:
@@ -58,6 +76,14 @@ class Reference:
         if self.circuit.registers:
             return table
         return replace(table, structure=self.mapping or self.circuit, bound=self.bound)
+
+
+def require_size(state: int, gates: int) -> None:
+    for amount, limit, noun in ((state, MAX_BITS, "bits of state"), (gates, MAX_GATES, "gates")):
+        if amount > limit:
+            raise InputError(
+                f"this design is too large: it has {amount:,} {noun}, and the limit is {limit:,}."
+            )
 
 
 def cut_ports(

@@ -81,6 +81,8 @@ def blank_table(inputs: Sequence[str], outputs: Sequence[str]) -> str:
     require_distinct(port.name for port in ins + outs)
     if not (ins and outs):
         raise InputError("a table needs both --inputs and --outputs.")
+    if ins[0].name.lower() == "cycle":
+        raise InputError("a first column named cycle makes traces. Pass --kind traces for those.")
     if width(ins) > _MOST_INPUTS:
         raise InputError(f"a blank table has at most {_MOST_INPUTS} input bits. Write a formula.")
     text = io.StringIO()

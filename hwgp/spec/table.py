@@ -19,6 +19,7 @@ MAX_ENUMERATED_INPUTS = 20
 MAX_INPUTS = 64
 MAX_ROWS = 1 << MAX_ENUMERATED_INPUTS
 MAX_OUTPUTS = 256
+EXAMPLES_ONLY = "the listed examples only"
 
 
 class Frame(NamedTuple):
@@ -75,6 +76,11 @@ class Table:
         """The rows that a circuit must get right: some output is cared for, and not held out."""
         return union(self.cared) & ~self.hidden
 
+    @property
+    def evidence(self) -> str:
+        """How far a check against it goes."""
+        return "every input" if self.exhaustive and not self.hidden else EXAMPLES_ONLY
+
     @cached_property
     def enumerated(self) -> bool:
         return self.rows == 1 << len(self.stimulus) and self.stimulus == enumeration(self.inputs)
@@ -104,11 +110,13 @@ def row_values(ports: Sequence[Port], planes: Iterable[int], row: int) -> dict[s
     return {port.name: port.value(port_bits) for port, port_bits in by_port(ports, bits)}
 
 
-def require_ports(inputs: Sequence[Port], outputs: Sequence[Port], clocked: bool = False) -> None:
-    """A circuit that is `clocked` may have no inputs."""
+def require_ports(
+    inputs: Sequence[Port], outputs: Sequence[Port], clocked: bool = False, most: int | None = None
+) -> None:
+    """A circuit that is `clocked` may have no inputs. `most` replaces the limits of a table."""
     require_distinct(port.name for port in (*inputs, *outputs))
-    require_bits(max(width(inputs), clocked), "input", MAX_INPUTS)
-    require_bits(width(outputs), "output", MAX_OUTPUTS)
+    require_bits(max(width(inputs), clocked), "input", most or MAX_INPUTS)
+    require_bits(width(outputs), "output", most or MAX_OUTPUTS)
 
 
 def require_bits(bits: int, side: str, limit: int) -> None:
@@ -134,7 +142,7 @@ def require_enumerable(bits: int) -> None:
 def require_state_bits(inputs: int, state: int) -> None:
     if inputs + state > MAX_ENUMERATED_INPUTS:
         raise InputError(
-            f"this design is too large: it has {count(inputs, 'input bit')} and {state:,} of "
+            f"this machine is too large: it has {count(inputs, 'input bit')} and {state:,} of "
             f"state, and the limit is {MAX_ENUMERATED_INPUTS} together."
         )
 

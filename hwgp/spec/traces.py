@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from hwgp.circuit.circuit import ClockDomain
 from hwgp.circuit.ports import Port, require_distinct, require_name, width
 from hwgp.errors import InputError
 from hwgp.spec.planes import Flags
-from hwgp.spec.table import MAX_ROWS, Frame, require_ports
+from hwgp.spec.table import EXAMPLES_ONLY, MAX_ROWS, Frame, require_ports
 
 OWN_CYCLES = "this spec sets its own cycles, so --settle and --hold do not apply."
 MAX_CYCLES = 100_000
@@ -49,13 +49,15 @@ class Traces:
 
     # What a table says of itself, and traces do not vary in.
     exhaustive = False
+    evidence = EXAMPLES_ONLY
     hidden = 0
     timing = None
     scheme = None
+    most_bits: ClassVar[int | None] = None
 
     def __post_init__(self) -> None:
         require_name(self.name)
-        require_ports(self.inputs, self.outputs, clocked=True)
+        require_ports(self.inputs, self.outputs, clocked=True, most=self.most_bits)
         require_size(len(self.cycles), self.rows)
         pins = self.domain.pins if self.domain else []
         require_distinct([*pins, *(port.name for port in self.inputs + self.outputs)])

@@ -60,7 +60,8 @@ def _extent(spec: Spec) -> str:
         return f"{count(len(spec.states), 'state')}{unreachable}, from {spec.states[0].name}"
     if isinstance(spec, Reference):
         pins = " and ".join(spec.circuit.clock_pins)
-        return count(len(spec.circuit.registers), "register") + f" on {pins}" * bool(pins)
+        registers = count(len(spec.circuit.registers), "register") + f" on {pins}" * bool(pins)
+        return registers + "; too large for a table" * spec.large
     if isinstance(spec, Traces):
         longest = "up to " * (spec.rows > 1) + count(len(spec.cycles), "cycle")
         return f"{count(spec.rows, 'trace')} of {longest}"

@@ -6,7 +6,7 @@ from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
 from typing import TypeAlias
 
-from hwgp.circuit.builder import FALSE, TRUE, Builder
+from hwgp.circuit.builder import FALSE, TRUE, WIRE, Builder
 from hwgp.circuit.circuit import FIRST_INPUT, Circuit, ClockDomain, Register
 from hwgp.circuit.ports import bit_names, unused_name, width
 from hwgp.circuit.timing import MAX_CYCLES, Timing
@@ -15,7 +15,6 @@ from hwgp.spec.reference import Reference
 from hwgp.system.composition import Composition
 
 _Node: TypeAlias = tuple[str, int]  # A part's signal. The composition's own have no part.
-_WIRE = 0b10
 
 
 def flatten(whole: Composition, parts: Mapping[str, Circuit]) -> Circuit:
@@ -35,7 +34,7 @@ def flatten(whole: Composition, parts: Mapping[str, Circuit]) -> Circuit:
     registers, names, sources = list[Register](), list[str](), list[_Node]()
     for name, circuit in parts.items():
         for signal, net in enumerate(whole.feeds[name], FIRST_INPUT):
-            gates[name, signal] = [nets[net]], _WIRE
+            gates[name, signal] = [nets[net]], WIRE
         for index, register in enumerate(circuit.registers):
             values[name, circuit.first_register + index] = 2 * (first + len(registers))
             registers.append(register)

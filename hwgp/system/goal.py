@@ -18,9 +18,9 @@ from hwgp.search.configuration import configure
 from hwgp.search.settings import Settings
 from hwgp.spec.file import fingerprint
 from hwgp.spec.independence import isolated
-from hwgp.spec.kinds import Spec, simplest
+from hwgp.spec.kinds import Spec, is_large, simplest
 from hwgp.spec.reference import Reference
-from hwgp.spec.table import Table
+from hwgp.spec.table import MAX_ENUMERATED_INPUTS, Table
 from hwgp.spec.traces import Traces
 from hwgp.verify.check import check
 
@@ -50,6 +50,14 @@ class Goal:
     ballot: int = 0
     """Which of a vote's circuits it is. That is also the seed of its search."""
     path: Path | None = None
+
+    def __post_init__(self) -> None:
+        if is_large(self.spec):
+            raise InputError(
+                f"{self.spec.name} is too large for a part or a library: the limit is "
+                f"{MAX_ENUMERATED_INPUTS} bits of inputs and state. Evolve it by itself.",
+                self.path,
+            )
 
     @property
     def name(self) -> str:
@@ -96,11 +104,9 @@ class Goal:
     @property
     def evidence(self) -> str:
         """How far a check against the spec goes."""
-        table, examples = self.table, "the listed examples only"
-        if not table:
-            return examples if isinstance(self.spec, Traces) else "every reachable state"
-        extent = "every input" if table.exhaustive and not table.hidden else examples
-        return f"{extent}, within {table.bound}" if table.bound else extent
+        if not (table := self.table):
+            return self.spec.evidence if isinstance(self.spec, Traces) else "every reachable state"
+        return f"{table.evidence}, within {table.bound}" if table.bound else table.evidence
 
     def settings(self, start: Circuit | None = None) -> Settings:
         given = self.constraints.chosen() | {"seed": self.ballot, "isolated": True}
@@ -155,7 +161,7 @@ def worded_as_keys() -> Iterator[None]:
     except InputError as error:
         reason = re.sub(r"--unlisted (free|zero)", r'unlisted = "\1"', error.reason)
         reason = re.sub(
-            r"--(lut.size|max.depth|settle|recover|top|clock|reset|inputs|outputs)",
+            r"--(lut.size|max.depth|settle|recover|top|sheet|clock|reset|inputs|outputs)",
             lambda m: m[1].replace("-", "_"),
             reason,
         )

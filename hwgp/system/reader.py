@@ -23,6 +23,7 @@ _KEYS = ("name", "inputs", "outputs", "spec", "parts", "wires")
 _READING: dict[str, type] = {
     "unlisted": str,
     "top": str,
+    "sheet": str,
     "clock": str,
     "reset": str,
     "inputs": list,

@@ -71,9 +71,7 @@ class Errors:
             astray = pack(np.max(self.distances, axis=0) > table.bound.wce * _ROUNDING)
         hidden = table.hidden.bit_count()
         return Verdict(
-            evidence="every input"
-            if table.exhaustive and not hidden
-            else "the listed examples only",
+            evidence=table.evidence,
             rows=table.shown.bit_count(),
             wrong_rows=((astray or self.wrong) & table.shown).bit_count() * bool(exceeded),
             failures=(self._worst(),) if exceeded else (),

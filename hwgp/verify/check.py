@@ -5,11 +5,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from hwgp.circuit.circuit import Circuit
+from hwgp.circuit.derivation import with_derivation
 from hwgp.errors import InputError
 from hwgp.files import PathLike
 from hwgp.spec.bound import Bound
 from hwgp.spec.ideals import bounded
-from hwgp.spec.kinds import Spec, simplest
+from hwgp.spec.kinds import Spec, is_large, simplest
 from hwgp.spec.readers.hdl import read_circuits
 from hwgp.spec.table import Table
 from hwgp.spec.traces import OWN_CYCLES, Traces
@@ -54,6 +55,8 @@ def check(
     )
     if port is not None and source:
         raise InputError("--port needs the circuit that was built, such as a run folder.")
+    if is_large(spec) and not isinstance(circuit, Circuit):
+        circuits = [with_derivation(one, Path(circuit)) for one in circuits]
     verdicts = [_by_reference(one, spec, settle, hold, reset_each_case) for one in circuits]
     verdict = min(verdicts, key=lambda verdict: verdict.met)
     if simulator == "reference" or (verdict.accuracy and not verdict.met):
@@ -77,6 +80,10 @@ def _by_reference(
         return judge(Trial(circuit, spec, settle, hold, reset_each_case))
     if settle is not None or hold is not None:
         raise InputError(OWN_CYCLES)
+    if is_large(spec):
+        from hwgp.verify.equivalence import equivalence  # Few checks need a solver.
+
+        return equivalence(circuit, spec)
     if not isinstance(spec, Traces):
         return prove(circuit, spec).verdict()
     trial = Trial(circuit, spec)

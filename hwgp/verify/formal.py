@@ -1,108 +1,26 @@
-"""Yosys's SAT solver, on a *miter*: logic that gives 1 only where a circuit breaks its spec.
+"""A second proof for a spec that hwgp can go through case by case, by Yosys's SAT solver.
 
 Listed cases are unrolled, with the number of the case as a free variable. For a machine or a
 design, the pairs of states from hwgp's own proof are a certificate that is not trusted: it must
 hold the starts, and the solver shows that each step stays within it, and that none goes wrong.
 """
 
-import re
-from collections.abc import Collection, Sequence
-from functools import cache, reduce
-from itertools import count
+from collections.abc import Sequence
+from functools import cache
 
-from hwgp.circuit.builder import AND, FALSE, MUX, OR, TRUE, XOR, Builder, Literal
-from hwgp.circuit.circuit import FIRST_INPUT, Circuit
-from hwgp.circuit.ports import MAX_INDEX, Port, width
-from hwgp.circuit.reference import evaluate
-from hwgp.export.blif import to_blif
+from hwgp.circuit.builder import AND, MUX, TRUE, Literal
+from hwgp.circuit.ports import width
 from hwgp.spec.machine import Machine
 from hwgp.spec.table import significance, union
 from hwgp.spec.traces import Traces
-from hwgp.tools import work_folder, yosys
 from hwgp.verify.behaviour import states_of
 from hwgp.verify.judge import compare
+from hwgp.verify.miter import Miter
 from hwgp.verify.proof import Proof
 from hwgp.verify.trial import Trial
 from hwgp.verify.verdict import Failure, TooLargeError
 
-_MOST_LUTS = 200_000
 _MOST_PAIRS = 1 << 16
-_FIRST_LUT = FIRST_INPUT + MAX_INDEX
-
-
-class _Miter(Builder):
-    def __init__(self) -> None:
-        super().__init__(_FIRST_LUT, lut_size=3)
-        self._variables, self._effort = count(FIRST_INPUT), count()
-
-    def lut(self, table: int, *pins: Literal) -> Literal:
-        if next(self._effort) > 5 * _MOST_LUTS:
-            raise TooLargeError
-        return super().lut(table, *pins)
-
-    def variables(self, many: int) -> list[Literal]:
-        signals = [next(self._variables) for _ in range(many)]
-        if signals and signals[-1] >= _FIRST_LUT:
-            raise TooLargeError
-        return [2 * signal for signal in signals]
-
-    def any(self, terms: Sequence[Literal]) -> Literal:
-        return reduce(lambda a, b: self.lut(OR, a, b), terms, FALSE)
-
-    def differ(
-        self, actual: Sequence[Literal], wanted: Sequence[Literal], cared: Sequence[Literal]
-    ) -> Literal:
-        sides = zip(actual, wanted, cared, strict=False)
-        return self.any([self.lut(AND, care, self.lut(XOR, a, b)) for a, b, care in sides])
-
-    def roms(self, address: Sequence[Literal], planes: Sequence[int]) -> list[Literal]:
-        """For each plane, its bit at the address."""
-
-        @cache
-        def rom(plane: int, bits: int) -> Literal:
-            if plane.bit_count() in (0, 1 << bits):
-                return plane & 1
-            high, low = plane >> (1 << bits - 1), plane & (1 << (1 << bits - 1)) - 1
-            return self.lut(MUX, address[bits - 1], rom(high, bits - 1), rom(low, bits - 1))
-
-        return [rom(plane, len(address)) for plane in planes]
-
-    def among(self, word: Sequence[Literal], values: Collection[int]) -> Literal:
-        level = dict.fromkeys(values, TRUE)
-        for bit in word:
-            parents = {value >> 1 for value in level}
-            level = {
-                p: self.lut(MUX, bit, level.get(2 * p + 1, 0), level.get(2 * p, 0)) for p in parents
-            }
-        return level.get(0, FALSE)
-
-    def witness(self, bad: Literal, watched: Sequence[Literal]) -> list[int] | None:
-        """The values of `watched` where `bad` is 1; None if Yosys proves that it never is."""
-        used = next(self._variables) - FIRST_INPUT + 1
-
-        def circuit(sinks: Sequence[Literal]) -> Circuit:
-            luts, drivers = self.finish(sinks)
-            moved = {s: s - MAX_INDEX + used for s in range(_FIRST_LUT, _FIRST_LUT + len(luts))}
-            luts = tuple(
-                lut._replace(fanin=tuple(moved.get(s, s) for s in lut.fanin)) for lut in luts
-            )
-            outputs = tuple(Port(f"y{index}") for index in range(len(sinks)))
-            inputs = tuple(Port(f"v{index}") for index in range(used))
-            return Circuit("miter", inputs, outputs, luts, tuple(moved.get(s, s) for s in drivers))
-
-        if (miter := circuit([bad])).size > _MOST_LUTS:
-            raise TooLargeError
-        with work_folder() as folder:
-            (folder / "miter").write_text(to_blif(miter))
-            log = yosys("read_blif miter; sat -prove y0 0 -show-inputs", folder)
-        if "no model found: SUCCESS" in log:
-            return None
-        model = dict(re.findall(r"^\s+\\v(\d+)\s+([01])\s", log, re.MULTILINE))
-        broken, *values = evaluate(
-            circuit([bad, *watched]), [int(model.get(str(v), 0)) for v in range(used)]
-        )
-        assert broken, "Yosys gave neither a proof nor a counterexample"
-        return values
 
 
 def _number(bits: Sequence[int]) -> int:
@@ -110,7 +28,7 @@ def _number(bits: Sequence[int]) -> int:
 
 
 def refute_cases(trial: Trial) -> Failure | None:
-    circuit, spec, miter = trial.circuit, trial.spec, _Miter()
+    circuit, spec, miter = trial.circuit, trial.spec, Miter()
     row, outputs = miter.variables((spec.rows - 1).bit_length()), len(circuit.drivers)
     first = [None if trial.from_any_state else r.after_reset for r in circuit.registers]
     state = [miter.variables(1)[0] if bit is None else bit for bit in first]
@@ -130,7 +48,7 @@ def refute_cases(trial: Trial) -> Failure | None:
         wrongs.append(miter.differ(sinks[:outputs], roms(wanted), shown))
         responses += sinks[:outputs]
         state = sinks[outputs:]
-    if not (values := miter.witness(miter.any(wrongs), [*wrongs, *responses, *row])):
+    if not (values := miter.witness([miter.any(wrongs)], [*wrongs, *responses, *row])):
         return None
     cycle, end = values.index(1), len(wrongs) + len(responses)
     response = values[len(wrongs) + cycle * outputs :][:outputs]
@@ -139,7 +57,7 @@ def refute_cases(trial: Trial) -> Failure | None:
 
 def refute_proof(proof: Proof) -> Failure | None:
     """Where hwgp's proof failed, it has no certificate, and the solver judges that failure."""
-    product, circuit, miter = proof.product, proof.circuit, _Miter()
+    product, circuit, miter = proof.product, proof.circuit, Miter()
     pairs = [product.failure[0]] if product.failure else list(product.parents)
     several = not product.failure and any(len(states) > 1 for _, states in pairs)
     if not product.complete or len(pairs) > _MOST_PAIRS or several:
@@ -165,11 +83,11 @@ def refute_proof(proof: Proof) -> Failure | None:
     wrong = miter.differ(actual[:outputs], wanted[:outputs], cared)
     if product.failure:
         there = miter.lut(AND, known(own + theirs), miter.among(letter, [product.failure[1]]))
-        confirmed = miter.witness(miter.lut(AND, there, wrong), [TRUE])
+        confirmed = miter.witness([miter.lut(AND, there, wrong)], [TRUE])
         return proof.failure(*product.failure) if confirmed else None
     _require_starts(proof)
     leaves = miter.lut(AND, leads, known(actual[outputs:] + wanted[outputs:]) ^ 1)
-    if miter.witness(miter.lut(AND, known(own + theirs), miter.any([wrong, leaves])), [TRUE]):
+    if miter.witness([miter.lut(AND, known(own + theirs), miter.any([wrong, leaves]))], [TRUE]):
         raise RuntimeError("A fault in hwgp: Yosys refutes its proof. Please report this.")
     return None
 
@@ -182,7 +100,7 @@ def _require_starts(proof: Proof) -> None:
 
 
 def _spec_logic(
-    miter: _Miter, proof: Proof, letter: list[Literal], inputs: list[Literal]
+    miter: Miter, proof: Proof, letter: list[Literal], inputs: list[Literal]
 ) -> tuple[list[Literal], list[Literal], list[Literal], Literal]:
     """Its state; its outputs and next state; the outputs cared for; and whether it leads on."""
     outputs, spec = len(proof.circuit.drivers), proof.spec

@@ -24,7 +24,7 @@ def judge(trial: Trial) -> Verdict:
             outputs = [bit.at(row) for bit in step.outputs]
             failures[row] = compare(trial, cycle, row, outputs, with_sequence=not failures)
     hidden = spec.hidden.bit_count()
-    evidence = "every input" if spec.exhaustive and not hidden else "the listed examples only"
+    evidence = spec.evidence
     if trial.circuit.registers:
         evidence += ", from any state" if trial.from_any_state else ", with a reset before each"
     order = failures if isinstance(spec, Traces) else sorted(failures)

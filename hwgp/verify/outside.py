@@ -43,7 +43,7 @@ def misses(simulator: str, script: Script, source: Verilog) -> Iterator[Miss]:
         try:
             command = {"icarus": _icarus, "verilator": _verilator}[simulator](folder, source, bench)
             while batch := list(islice(cases, MOST_POWER_UPS if script.power_cycles else None)):
-                (folder / "beats").write_text(beats_file(batch))
+                (folder / "beats").write_bytes(beats_file(batch).encode())
                 yield from _parsed(run(command, folder), sum(map(len, batch)))
         except ToolError as error:
             raise source.sources.placed(str(error), simulator.capitalize()) from None

@@ -35,12 +35,7 @@ class Proof:
             self.wanted = behaviour.of_machine(spec)
             self.first = [register.after_reset for register in circuit.registers]
         else:
-            pins = _reset_pins(circuit, spec)
-            self.design = with_reset_as_logic(spec.circuit, pins)
-            self.free = spec.free and with_reset_as_logic(spec.free, pins)
-            self.circuit = align(
-                with_reset_as_logic(circuit, pins), self.design.inputs, spec.outputs
-            )
+            self.circuit, self.design, self.free = unfolded(circuit, spec)
             self.wanted = behaviour.of_circuit(self.design, self.free)
             self.first = [register.power_up for register in circuit.registers]
         self.actual = behaviour.of_circuit(self.circuit)
@@ -123,6 +118,14 @@ def _require_registered(circuit: Circuit, names: Sequence[str]) -> None:
     for port, drivers in by_port(circuit.outputs, circuit.drivers):
         if port.name in names and not all(map(circuit.is_steady, drivers)):
             raise InputError(f"the spec registers {port.name}, and the circuit does not.")
+
+
+def unfolded(circuit: Circuit, spec: Reference) -> tuple[Circuit, Circuit, Circuit | None]:
+    """The circuit, the design and its don't-cares, with the same ports and their resets as logic."""
+    pins = _reset_pins(circuit, spec)
+    design = with_reset_as_logic(spec.circuit, pins)
+    free = spec.free and with_reset_as_logic(spec.free, pins)
+    return align(with_reset_as_logic(circuit, pins), design.inputs, spec.outputs), design, free
 
 
 def _reset_pins(circuit: Circuit, spec: Reference) -> tuple[Port, ...]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from hwgp.circuit.circuit import Circuit
 from hwgp.circuit.ports import Port, packed, unpacked, width
-from hwgp.spec.kinds import Cases, Spec, simplest
+from hwgp.spec.kinds import Cases, Spec, is_large, simplest
 from hwgp.spec.planes import joined, unpack
 from hwgp.spec.reference import Reference
 from hwgp.spec.table import Frame
@@ -17,6 +17,7 @@ from hwgp.spec.traces import Traces
 from hwgp.verify.accuracy import as_met
 from hwgp.verify.judge import compare
 from hwgp.verify.proof import prove
+from hwgp.verify.sampling import random_tour
 from hwgp.verify.tour import tour
 from hwgp.verify.trial import Trial
 from hwgp.verify.verdict import Bits, Failure
@@ -111,7 +112,10 @@ def script_of(
         filled = _filled(spec) if isinstance(spec, Traces) else spec
         trial = Trial(circuit, filled, settle, hold, reset_each_case)
     else:
-        unfolded, traces, complete = tour(prove(circuit, spec), toured or most_cycles)
+        most = toured or most_cycles
+        unfolded, traces, complete = (
+            random_tour(circuit, spec, most) if is_large(spec) else tour(prove(circuit, spec), most)
+        )
         trial = Trial(unfolded, traces)
     shown = np.flatnonzero(unpack(trial.spec.shown, trial.spec.rows)).tolist()
     cycles = len(trial.frames) if trial.timing else min(len(trial.frames), max(most_cycles, 1))

@@ -7,11 +7,12 @@ from typing import Any
 from hwgp.circuit.circuit import Circuit
 from hwgp.export.verilog import to_verilog
 from hwgp.export.verilog_names import module_name, pin_names
-from hwgp.spec.kinds import Cases, Spec, simplest
+from hwgp.spec.kinds import Cases, Spec, is_large, simplest
 from hwgp.spec.readers.hdl import Verilog, as_circuit, exported
 from hwgp.spec.traces import Traces
 from hwgp.verify import formal, outside
 from hwgp.verify.accuracy import as_met
+from hwgp.verify.equivalence import equivalence
 from hwgp.verify.proof import prove
 from hwgp.verify.script import script_of
 from hwgp.verify.trial import Trial
@@ -34,7 +35,8 @@ def simulated(
     spec = as_met(circuit, simplest(spec))
     own = source or exported(to_verilog(circuit), module_name(circuit), pin_names(circuit))
     if simulator == "yosys":
-        return _proved(circuit if source else as_circuit(own, circuit), simplest(spec), timing)
+        read = circuit if source else as_circuit(own, circuit)
+        return _proved(replace(read, derivation=circuit.derivation), simplest(spec), timing)
     if port is not None:
         from hwgp.hardware.board.serial import run_on  # Amaranth takes a while to load.
 
@@ -66,6 +68,8 @@ def simulated(
 
 def _proved(circuit: Circuit, spec: Spec, timing: dict[str, Any]) -> Verdict:
     verdict = Verdict("a formal proof", 1, 0, (), unit="proof", simulator="yosys")
+    if is_large(spec):
+        return replace(equivalence(circuit, spec), simulator="yosys")
     try:
         if isinstance(spec, Cases):
             failure = formal.refute_cases(Trial(circuit, spec, **timing))

@@ -22,6 +22,8 @@ def verdict_lines(verdict: Verdict) -> Iterator[str]:
         yield f"Not proved: {verdict.undecided}"
     elif verdict.accuracy:
         yield from _accuracy_lines(verdict, verdict.accuracy)
+    elif verdict.met and verdict.unit == "proof":
+        yield f"Proved equivalent to the design, on {verdict.evidence}."
     elif verdict.met and verdict.states:
         yield f"Proved on {verdict.evidence}: {count(verdict.states, 'state')} of the circuit."
     elif verdict.met:

@@ -18,7 +18,8 @@ from hwgp.search.guided.epoch import Epoch
 from hwgp.search.guided.island import Island, Life
 from hwgp.search.guided.method import Guided
 from hwgp.search.guided.problem import Problem
-from hwgp.search.guided.workspace import Start, Walk, Workspace
+from hwgp.search.guided.walker import Walk
+from hwgp.search.guided.workspace import Start, Workspace
 from hwgp.search.job import Outcome
 from hwgp.search.kernels.approximation import LAST, ROWS_PER_OUTPUT, SIGN, tolerant_walk
 from hwgp.search.kernels.decomposition import Recipe
@@ -37,7 +38,7 @@ _Floats = NDArray[np.float64]
 
 
 class TolerantWorkspace(Workspace):
-    walker = staticmethod(tolerant_walk)
+    kernel = staticmethod(tolerant_walk)
 
     def __init__(self, problem: Problem) -> None:
         super().__init__(problem, ROWS_PER_OUTPUT * problem.outputs + 1)
@@ -62,9 +63,7 @@ class TolerantWorkspace(Workspace):
         self.record["budget"] = -1 if rate is None else int(rate * rows * share + 1e-9)
         inner = share * random.choice(_INNER_SHARES) if rate is None else 0
         shape = (random.choice(_SPREADS), random.choice(_POWERS)) if self._means else (1, 1)
-        ends = self._words[
-            -(2 + ROWS_PER_OUTPUT) * self.problem.outputs : -2 * self.problem.outputs
-        ]
+        ends = self.words[-(2 + ROWS_PER_OUTPUT) * self.problem.outputs : -2 * self.problem.outputs]
         ends[:] = np.vstack([self._ends_of(inner, *shape), self._ends_of(share, *shape)])
         self.spend(ends.size)
 
@@ -137,7 +136,7 @@ class TolerantWorkspace(Workspace):
     def _within(self) -> bool:
         """Whether the network that the last walk left meets the bound."""
         self.spend(self._effort)
-        found = self._numbers(_flags(self._words[self.record["driver"][: self.problem.outputs]]))
+        found = self._numbers(_flags(self.words[self.record["driver"][: self.problem.outputs]]))
         wrong, totals = np.zeros(len(found[0]), np.bool_), []
         for (_, scale, _, _), own, values, nearest, counted in zip(
             self._ports, found, self._ideals, self._nearest, self._counted, strict=True

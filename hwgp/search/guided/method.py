@@ -5,7 +5,6 @@ from random import Random
 
 from hwgp.search.fabric import extra_cells
 from hwgp.search.front import Front, Individual
-from hwgp.search.genome import individual
 from hwgp.search.guided.epoch import Epoch
 from hwgp.search.guided.island import Island
 from hwgp.search.guided.problem import Problem
@@ -13,7 +12,6 @@ from hwgp.search.guided.starts import random_recipe
 from hwgp.search.guided.workspace import Workspace
 from hwgp.search.job import TOTAL_MEMORY, Outcome
 from hwgp.search.kernels.compiler import watching_compiler
-from hwgp.search.kernels.walk import Climate
 
 
 class Guided:
@@ -29,7 +27,7 @@ class Guided:
         space.halt()
         with watching_compiler(on_compile):
             space.breed(nothing, random_recipe(self._problem, Random(0)), 1)
-            space.walk(individual(nothing, 0, 0), Climate(0, 0.0, 0, 0))
+            space.load_kernel()
 
     def advance(
         self, island: Island | None, front: Front, space: Workspace, random: Random, work: int

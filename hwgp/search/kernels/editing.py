@@ -41,6 +41,9 @@ def isolate(net: Network, start: int) -> int:
         net.spare[np.uint64(inside)] = net.order[np.uint64(outside)] = signal
         inside += fed
         outside += 1 - fed
+    for output in range(net.outputs * net.timed):
+        inner = wide(net.reach[net.driver[output]])
+        height = max(height, (inner + wide(net.tail[output])) * (inner > 0))
     for index in range(inside):
         signal = net.spare[index]
         net.order[np.uint64(outside + index)] = signal

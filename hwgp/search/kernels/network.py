@@ -46,6 +46,9 @@ NETWORK = np.dtype(
         ("guarded", np.int64),  # Whether `barred` holds any.
         ("barred", np.int64, MAX_OUTPUTS),  # The inputs that may have no path to an output.
         ("shunned", np.int64),  # Those that may have none to the LUT being made.
+        # In a window, the inputs have levels of their own, and paths go on after the outputs.
+        ("timed", np.int64),
+        ("tail", np.uint16, MAX_OUTPUTS),
         ("paths", np.int64, MAX_SIGNALS),  # Those that have one to a signal, after `shun`.
         ("fanin", np.int64, MAX_SIGNALS),
         ("table", np.uint16, MAX_SIGNALS),
@@ -102,7 +105,7 @@ def renamed(names: NDArray[np.uint16], fanin: int) -> int:
 def depth(net: Network) -> int:
     deepest = 0
     for output in range(net.outputs):
-        deepest = max(deepest, wide(net.level[net.driver[output]]))
+        deepest = max(deepest, wide(net.level[net.driver[output]]) + wide(net.tail[output]))
     return deepest
 
 
@@ -188,7 +191,7 @@ def sweep(net: Network) -> None:
 def load(net: Network, values: Blocks, genome: Genome) -> None:
     for signal in range(net.capacity):
         net.order[signal] = net.alias[signal] = signal
-        net.level[signal] = net.readers[signal] = net.reach[signal] = 0
+        net.readers[signal] = net.reach[signal] = 0
     net.count = net.position = net.first_lut
     luts = len(genome) - net.outputs
     for row in range(luts):

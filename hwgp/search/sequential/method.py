@@ -14,7 +14,8 @@ from hwgp.search.guided.epoch import Epoch
 from hwgp.search.guided.island import Island, Life
 from hwgp.search.guided.method import Guided
 from hwgp.search.guided.problem import Problem
-from hwgp.search.guided.workspace import Walk, Workspace
+from hwgp.search.guided.walker import Walk
+from hwgp.search.guided.workspace import Workspace
 from hwgp.search.job import Outcome
 from hwgp.search.kernels.walk import Climate
 from hwgp.search.sequential import encodings

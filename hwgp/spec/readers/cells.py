@@ -85,9 +85,7 @@ def binary_width(cells: Cells, verbatim: bool) -> int:
     lengths = set(map(len, values))
     if len(lengths) != 1 or not _PATTERN.fullmatch("".join(values)):
         return 1
-    padded_bits = all(not value[:-1].strip("0") for value in values)
-    shown = any(value[0] != "1" for value in values) and not padded_bits
-    return lengths.pop() if verbatim or shown else 1
+    return lengths.pop() if verbatim or any(value[0] != "1" for value in values) else 1
 
 
 def words_in(cells: Cells) -> str | None:
@@ -104,8 +102,8 @@ def _plain(cell: str) -> str:
 
 def _bits(port: Port, value: int) -> str:
     if value not in port.values:
-        advice = "" if port.is_bus else f" A bus needs its width, as in {port.name}[7:0]."
-        raise InputError(port.too_wide(value) + advice)
+        advice = " A bus needs its width, as in a[7:0]. --inputs and --outputs skip other columns."
+        raise InputError(port.too_wide(value) + advice * (not port.is_bus))
     return f"{value % (1 << port.width):0{port.width}b}"
 
 
@@ -118,7 +116,8 @@ class _Notation:
         self.decimal = any(cell.strip("-01") or (port.signed and cell == "-1") for cell in digits)
         self.binary = not self.decimal and all(len(cell) == self.width for cell in digits)
         self.hex = any(_HEX.fullmatch(cell) and not self.is_pattern(cell) for cell in cells)
-        self.patterns = any(self.is_pattern(cell) and not _HEX.fullmatch(cell) for cell in cells)
+        told = (cell for cell in cells if cell.strip("x-") and not _HEX.fullmatch(cell))
+        self.patterns = any(map(self.is_pattern, told))
 
     def is_pattern(self, cell: str) -> bool:
         return len(cell) == self.width and _PATTERN.fullmatch(cell) is not None

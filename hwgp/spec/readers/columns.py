@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -36,10 +37,14 @@ def read_columns(
     with reading(grid.path, grid.header_line):
         if inputs and not outputs:
             raise InputError("--inputs picks the columns to read, so it needs --outputs too.")
+        for name in sorted({*inputs} & {*outputs})[:1]:
+            raise InputError(f"{name} cannot be both an input and an output.")
         clock = _cycle_place(grid)
         cycles = [] if clock is None else _cycles(grid, clock)
         columns = list(_columns(grid, declared, [*inputs, *outputs] if inputs else ()))
         is_output = _sides(grid, columns, inputs, outputs)
+        if not (inputs or declared or cycles):
+            _require_plausible(grid, columns, is_output)
         (input_ports, conditions), (output_ports, results) = (
             _gather([c for c, out in zip(columns, is_output, strict=True) if out == side], grid)
             for side in (False, True)
@@ -115,7 +120,10 @@ def _columns(grid: Grid, declared: Sequence[Port], chosen: Sequence[str]) -> Ite
             named[place] = port
     _require_no_words(grid, named)
     if unnamed:
-        raise InputError(f"column {unnamed[0] + 1} holds values, but has no name.")
+        raise InputError(
+            f"column {unnamed[0] + 1} holds values, but has no name. To skip it, pass "
+            "--inputs and --outputs."
+        )
     require_distinct(port.name for port in named.values())
     for place, port in named.items():
         require_bits(port.width, "input", max(MAX_INPUTS, MAX_OUTPUTS))
@@ -191,7 +199,7 @@ def _sides(
     if grid.is_output:
         return [grid.is_output[column.place] for column in columns]
     places, clock = [column.place for column in columns], _cycle_place(grid)
-    gaps = [n for n in range(1, len(places)) if set(range(places[n - 1] + 1, places[n])) - {clock}]
+    gaps = _gaps(grid, columns)
     if clock is not None and places and not gaps and (places[0] > clock + 1 or len(places) == 1):
         gaps = [0]  # Traces need no inputs.
     if clock is None and not gaps and (counting := _counting_columns(columns)):
@@ -202,6 +210,24 @@ def _sides(
             "--outputs NAME,NAME."
         )
     return [index >= gaps[0] for index in range(len(columns))]
+
+
+def _gaps(grid: Grid, columns: list[_Column]) -> list[int]:
+    """The columns that have an empty one before them."""
+    spans = enumerate(pairwise(column.place for column in columns), 1)
+    return [n for n, (left, right) in spans if {*range(left + 1, right)} - {_cycle_place(grid)}]
+
+
+def _require_plausible(grid: Grid, columns: list[_Column], is_output: list[bool]) -> None:
+    """Columns that count through every row, and then an empty one, are all the inputs."""
+    gaps = _gaps(grid, columns)
+    if len(gaps) == 1 and not any(is_output[: gaps[0]]) and not all(is_output[gaps[0] :]):
+        stray = columns[is_output.index(False, gaps[0])].port
+        if _counting_columns(columns) == gaps[0]:
+            raise InputError(
+                f"{stray} would be an input, but stands among the outputs. Name the columns to "
+                "read with both --inputs and --outputs."
+            )
 
 
 def _counting_columns(columns: list[_Column]) -> int:

@@ -63,8 +63,12 @@ def read_grid(path: Path, sheet: str | None = None) -> Grid:
     if len(header) > MAX_COLUMNS:
         header = _fitted(header, [""] * MAX_COLUMNS, path, line, ragged)
     body, is_output = head[place + 1 :], None
-    if body and (is_output := _sides(body[0][1], header)):
+    below = body[0][1] if body else []
+    if len(filled(header)) > 2 and (is_output := _sides(below, header)):
         del body[0]
+    elif len(filled(below)) > 1 and all(map(_is_name, filled(below))):
+        reason = f"this line and line {line} both look like the header. Delete one."
+        raise InputError(reason, path, body[0][0])
     elif place:
         is_output = _sides(head[place - 1][1], header)
     lines, texts, numbers = _numbered(chain(body, records), header, path, ragged)
@@ -72,6 +76,10 @@ def read_grid(path: Path, sheet: str | None = None) -> Grid:
         raise InputError("there are no rows under this header.", path, line)
     titles = [title.strip() for title in header]
     return Grid(path, titles, line, is_output, lines, texts, numbers)
+
+
+def _is_name(cell: str) -> bool:
+    return not holds_values([cell, cell]) and bool(cell.strip("01x-"))
 
 
 def _header_place(head: list[list[str]]) -> int:

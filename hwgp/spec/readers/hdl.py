@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Mapping
+from copy import deepcopy
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -18,14 +19,8 @@ from hwgp.spec.readers.blif import normalised_blif
 from hwgp.spec.readers.netlist import Netlist
 from hwgp.spec.readers.reset import own_reset, reset_values, without_input
 from hwgp.spec.readers.sources import Sources
-from hwgp.spec.reference import Reference
-from hwgp.spec.table import (
-    MAX_ENUMERATED_INPUTS,
-    MAX_INPUTS,
-    MAX_OUTPUTS,
-    require_bits,
-    require_state_bits,
-)
+from hwgp.spec.reference import MAX_BITS, Reference, require_size
+from hwgp.spec.table import require_bits
 from hwgp.tools import ToolError, version_of, yosys
 
 HDL_SUFFIXES = (".v", ".sv", ".blif")
@@ -37,8 +32,18 @@ _CLEAN = "opt -keepdc -nosdff -nodffe"
 _GATES = f"{_CLEAN}; memory -nordff -norom; techmap; {_CLEAN}; dffunmap; opt_clean"
 # The usual flow, except that it may neither recode the registers nor move them into a memory.
 _MAP = "synth -flatten -noabc -nofsm -nordff; dffunmap; abc -lut {}; opt_clean"
-_HOPELESS_STATE = 256  # Bits. Yosys would take long to find that fewer do not suffice.
-_MOST_CHECKED_STATE = 4096
+# The design's own gates, with carries that ripple, mapped for size alone.
+_LEAN = (
+    f"{_FLATTEN}; {_CLEAN}; memory -nordff -norom; wreduce -keepdc; alumacc; {_CLEAN}; "
+    f"techmap -map ripple -map +/techmap.v; {_CLEAN}; dffunmap; setundef -zero; "
+    "abc -lut {} -script lean; opt_clean"
+)
+_LEAN_FILES = {
+    "lean": "strash; dch; if -a; mfs2",
+    "ripple": """(* techmap_celltype = "$lcu" *) module _0_ripple (P, G, CI, CO);
+        parameter WIDTH = 2; input [WIDTH-1:0] P, G; input CI; output [WIDTH-1:0] CO;
+        wire [WIDTH:0] carry = {CO, CI}; assign CO = G | P & carry[WIDTH-1:0]; endmodule""",
+}
 
 
 class Verilog(NamedTuple):
@@ -61,7 +66,7 @@ class _Design(NamedTuple):
     exdc: str | None
 
 
-def _design(path: Path, top: str | None, most_inputs: int, most_state: int) -> _Design:
+def _design(path: Path, top: str | None) -> _Design:
     if top is not None and not re.fullmatch(r"""[^\s;#"'-][^\s;#"']*""", top):
         raise InputError(f"{top!r} cannot be the name of a module.")
     sources, exdc = Sources(path), None
@@ -74,7 +79,7 @@ def _design(path: Path, top: str | None, most_inputs: int, most_state: int) -> _
     else:
         main = sources.add_verilog(path)
         read = f"read_verilog -noblackbox {'-sv' * (path.suffix.lower() == '.sv')} {main}"
-    top = _survey(sources, read, top, most_inputs, most_state)
+    top = _survey(sources, read, top)
     load = f"{read}; hierarchy -check -top \\{top}"
     return _Design(
         sources, main, load, _netlist(sources, f"{load}; {_FLATTEN}; {_GATES}", top), exdc
@@ -82,7 +87,7 @@ def _design(path: Path, top: str | None, most_inputs: int, most_state: int) -> _
 
 
 def read_hdl(path: Path, top: str | None) -> Reference:
-    sources, _, load, netlist, exdc = _design(path, top, MAX_ENUMERATED_INPUTS, _HOPELESS_STATE)
+    sources, _, load, netlist, exdc = _design(path, top)
     circuit = plain = netlist.circuit()
     free = netlist.free()
     if exdc:
@@ -99,7 +104,7 @@ def read_circuits(path: Path, top: str | None) -> tuple[list[Circuit], Verilog |
     if path.suffix.lower() not in HDL_SUFFIXES or path.is_dir():
         return [load_circuit(path)], None
     with reading(path):
-        sources, main, _, netlist, _ = _design(path, top, MAX_INPUTS, _MOST_CHECKED_STATE)
+        sources, main, _, netlist, _ = _design(path, top)
         circuit = netlist.circuit()
         doubtful = netlist.with_x_as_inputs() if netlist.has_x() else None
     if reset := own_reset(circuit):
@@ -164,7 +169,7 @@ def _netlist(sources: Sources, script: str, top: str) -> Netlist:
     return Netlist(top, json.loads(text)["modules"][top], sources)
 
 
-def _survey(sources: Sources, read: str, top: str | None, most_inputs: int, most_state: int) -> str:
+def _survey(sources: Sources, read: str, top: str | None) -> str:
     """The top module's name. A design far past the limits is refused before it becomes gates."""
     choice = f"-top \\{top}" if top else "-auto-top"
     hierarchy = f"design -load read; hierarchy -check {choice}"
@@ -191,15 +196,18 @@ def _survey(sources: Sources, read: str, top: str | None, most_inputs: int, most
     for port in flat[top]["ports"].values():
         bits[port["direction"]] += len(port["bits"])
     state = sum(map(_state_bits, flat[top]["cells"].values()))
-    require_bits(bits["output"], "output", MAX_OUTPUTS)
-    pins = 2 if state else 0  # The clock and the reset do not count.
-    if bits["input"] > most_inputs + pins or state > most_state:
-        if most_inputs > MAX_ENUMERATED_INPUTS:
-            raise InputError(
-                f"at most {most_inputs} input bits and {most_state:,} of state can be checked."
-            )
-        require_state_bits(bits["input"], state)
+    require_bits(bits["output"], "output", MAX_BITS)
+    require_bits(max(bits["input"] - 2 * bool(state), 1), "input", MAX_BITS)  # Less clock and reset.
+    require_size(state, sum(map(_fewest_gates, flat[top]["cells"].values())))
     return top
+
+
+def _fewest_gates(cell: Document) -> int:
+    """Only products and quotients can make a huge design of a short text."""
+    if cell["type"] not in ("$mul", "$div", "$mod", "$divfloor", "$modfloor"):
+        return 0
+    a, b = (len({*cell["connections"][pin]} - {"0", "1"}) for pin in "AB")
+    return 2 * a * b
 
 
 def _state_bits(cell: Document) -> int:
@@ -212,12 +220,17 @@ def _state_bits(cell: Document) -> int:
 
 
 def _mapping(
-    sources: Sources, load: str, plain: Circuit, design: Circuit, lut_size: int
+    sources: Sources, load: str, plain: Circuit, design: Circuit, lut_size: int, lean: bool
 ) -> Circuit:
     """`plain` is the design before its reset was told from its inputs."""
     with reading(sources.path):
         script = f"{load}; proc; {_STRIP}; {_MAP.format(lut_size)}"
+        if lean:
+            sources, script = deepcopy(sources), f"{load}; {_LEAN.format(lut_size)}"
+            sources.texts |= _LEAN_FILES
         mapping = _netlist(sources, script, design.name).circuit(like=plain)
     if design.inputs == plain.inputs:
         return mapping
-    return without_input(mapping, design.domain, [r.reset for r in mapping.registers])
+    resets = [register.reset for register in design.registers]
+    resets += [None] * (len(mapping.registers) - len(resets))
+    return without_input(mapping, design.domain, resets)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
 from typing import TypeAlias
 
-from hwgp.circuit.builder import AND, FALSE, MUX, OR, TRUE, XOR, Builder, Literal, literals
+from hwgp.circuit.builder import AND, FALSE, MUX, OR, TRUE, WIRE, XOR, Builder, Literal, literals
 from hwgp.circuit.circuit import FIRST_INPUT, Circuit, ClockDomain, Register
 from hwgp.circuit.ports import Port, bit_names, width
 from hwgp.errors import InputError
@@ -18,7 +18,7 @@ from hwgp.spec.readers.sources import Sources
 Net: TypeAlias = int | str  # A wire's number, or "0", "1", "x" or "z".
 
 _GATES = {
-    "$_BUF_": ("A", 0b10),
+    "$_BUF_": ("A", WIRE),
     "$_NOT_": ("A", 0b01),
     "$_AND_": ("AB", AND),
     "$_OR_": ("AB", OR),

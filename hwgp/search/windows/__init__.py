@@ -1,0 +1,1 @@
+"""Designs too large for a table: their logic is evolved a window at a time."""

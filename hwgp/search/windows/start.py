@@ -1,0 +1,48 @@
+"""Where a search by windows begins: the best circuit at hand that is proved to be the design."""
+
+from dataclasses import replace
+
+from hwgp.circuit.builder import tidy
+from hwgp.circuit.circuit import Circuit, Derivation
+from hwgp.circuit.registers import sweep_registers
+from hwgp.errors import InputError
+from hwgp.search.settings import Settings
+from hwgp.search.state import Patchwork, State
+from hwgp.spec.reference import Reference
+from hwgp.verify.equivalence import derived, is_proved
+
+_SECONDS = 10  # To prove a mapping. There is always another start.
+
+
+def begun(design: Reference, state: State) -> tuple[Reference, State]:
+    """The design keeps the start as its mapping, so that a run from the stored spec is the same."""
+    start, steps = _first(design, state.settings)
+    return (
+        replace(design, mapping=start, mapper=None),
+        replace(state, model=start, islands=(Patchwork(steps, len(steps)),)),
+    )
+
+
+def _first(design: Reference, settings: Settings) -> Derivation:
+    size, own = settings.lut_size, settings.start
+
+    def rank(circuit: Circuit) -> tuple[int, int]:
+        return max(circuit.depth - (settings.max_depth or circuit.depth), 0), circuit.size
+
+    def fitted(circuit: Circuit) -> Circuit:
+        return replace(sweep_registers(tidy(circuit, size)), derivation=None)
+
+    mappings = [design.mapper(size, lean) for lean in (False, True)] if design.mapper else []
+    starts = [(fitted(c), None) for c in (*mappings, design.mapping, design.circuit) if c]
+    known: list[tuple[Circuit, Derivation | None]] = []
+    if own and (end := derived(own, design)):
+        if all(len(lut.fanin) <= size for lut in end.luts):
+            known = [(end, own.derivation)]
+    elif own and not is_proved(own, design):
+        raise InputError("the circuit of --from is not proved to be this design. Run check on it.")
+    known = known or ([(fitted(own), None)] if own else [])
+    return next(
+        derivation or Derivation(start)
+        for start, derivation in sorted([*known, *starts], key=lambda pair: rank(pair[0]))
+        if derivation or is_proved(start, design, _SECONDS)
+    )
