@@ -192,7 +192,7 @@ def module(body, ports="input c, d, e, r, output reg q"):
         ),
         ("v", module("assign y = a;\nassign y = 0;", "input a, output y"), 1, "more than one"),
         ("v", module("assign y = a & typo;", "input a, output y"), 2, "nothing drives typo"),
-        ("v", module("assign y = a * a;", "input [63:0] a, output [63:0] y"), None, "too large"),
+        ("v", module("assign y = a * a;", "input [511:0] a, output [511:0] y"), None, "too large"),
         ("v", module("") + module("").replace(" m(", " n("), None, "--top"),
         ("blif", ".inputs a\n.outputs y\n.names a y\n1 1\n0 0\n", 5, "either"),
         ("blif", ".inputs a\n.outputs y\n.names a b y\n11 1\n", 3, "nothing drives b"),

@@ -149,7 +149,7 @@ def test_an_interrupted_search_for_a_size_keeps_its_best(tmp_path):
 
 
 def test_a_bound_is_not_for_state():
-    with pytest.raises(InputError, match="without registers"):
+    with pytest.raises(InputError, match="no registers"):
         hwgp.evolve(SPECS / "bcd_counter.v", max_error="wce=1")
 
 

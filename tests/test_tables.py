@@ -49,7 +49,7 @@ FORMS = {
     "logisim.txt": "# Table\nSome prose, in words\n\na b | carry sum\n~~~~~\n" + SPACED,
     "remarks.txt": "a b | carry sum\n" + SPACED.replace("\n", " ; why\n", 1),
     "nand.cmp": PIPED,
-    "page.md": f"# Adder\n\nIt adds, a | b.\n\n{RULED.replace('sum', '**sum**')}\nSo `y = a | b`.\n",
+    "page.md": f"# Adder\n\nAdds a | b.\n\n{RULED.replace('sum', '**sum**')}\nSo `y = a | b`.\n",
     "comment.md": RULED + "<!--\n| 1 | 1 | 0 | 0 |\n-->\n",
     "cell.csv": '"Notes:\n# 12"\na,b,carry,sum\n' + BODY,
     "bare.md": RULED.replace("\n| ", "\n").replace(" |\n", "\n").lstrip("| "),

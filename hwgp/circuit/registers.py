@@ -9,7 +9,7 @@ from hwgp.circuit.circuit import FIRST_INPUT, Circuit, ClockDomain, Register
 from hwgp.circuit.ports import Port, width
 from hwgp.circuit.reference import Ternary, evaluate_ternary
 
-_TRIES = 4096
+_TRIES, _MOST_SOURCES = 4096, 20
 
 
 def sources(circuit: Circuit) -> list[int]:
@@ -24,15 +24,15 @@ def sources(circuit: Circuit) -> list[int]:
 
 def live_registers(circuit: Circuit) -> list[int]:
     """The registers that an output depends on, in this cycle or a later one."""
-    masks, inputs = sources(circuit), width(circuit.inputs)
-    live: set[int] = set()
-    waiting = list(circuit.drivers)
+    first = circuit.first_register
+    reads: list[Sequence[int]] = [*[()] * first, *((r.source,) for r in circuit.registers)]
+    reads += [lut.fanin for lut in circuit.luts]
+    live, waiting = set[int](), list(circuit.drivers)
     while waiting:
-        read = masks[waiting.pop()] >> inputs
-        fresh = {index for index in range(read.bit_length()) if read >> index & 1} - live
-        live |= fresh
-        waiting += [circuit.registers[index].source for index in fresh]
-    return sorted(live)
+        if (signal := waiting.pop()) not in live:
+            live.add(signal)
+            waiting += reads[signal]
+    return [index for index in range(len(circuit.registers)) if first + index in live]
 
 
 def keep_registers(circuit: Circuit, kept: Sequence[int], stand_ins: dict[int, int]) -> Circuit:
@@ -127,11 +127,15 @@ def with_reset_as_logic(circuit: Circuit, pins: Collection[Port]) -> Circuit:
 
 
 def never_known(circuit: Circuit) -> list[int]:
-    """The registers that a four-state simulator would keep at x, whatever random inputs it gets."""
+    """The registers that a four-state simulator would keep at x, whatever random inputs it gets.
+
+    In a large circuit, one x can hide much else for long, so every register without a value counts.
+    """
     every, random = (1 << _TRIES) - 1, Random(0)
     state = [Ternary.filled(register.after_reset, every) for register in circuit.registers]
     unknown = [index for index, r in enumerate(circuit.registers) if r.after_reset is None]
-    for _ in range(2 * len(unknown)):
+    small = circuit.first_lut - FIRST_INPUT <= _MOST_SOURCES
+    for _ in range(2 * len(unknown) * small):
         planes = (random.getrandbits(_TRIES) for _ in range(width(circuit.inputs)))
         inputs = [Ternary(plane ^ every, plane) for plane in planes]
         state = evaluate_ternary(circuit, inputs + state, _TRIES)[len(circuit.drivers) :]

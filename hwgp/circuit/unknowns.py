@@ -33,11 +33,12 @@ def bounds(circuit: Circuit, known_ports: int) -> list[Circuit]:
     outputs = [signals[driver] for driver in circuit.drivers]
     ports = {port.name for port in circuit.inputs[known_ports:]}
     order = tuple(name for name in circuit.order if name not in ports)
+    names = (*circuit.register_names, *(f"{name} unknown" for name in circuit.register_names))
 
     def bound(shown: Literal) -> Circuit:
         sinks = [builder.lut(MUX, unknown, shown, value) for value, unknown in outputs]
         logic = builder.logic(sinks + fed, registers + flags)
-        return replace(circuit, inputs=inputs, order=order, register_names=(), **logic)
+        return replace(circuit, inputs=inputs, order=order, register_names=names, **logic)
 
     return [sweep_registers(bound(shown)) for shown in (FALSE, TRUE)]
 

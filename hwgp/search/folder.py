@@ -37,9 +37,9 @@ def default_folder(spec: Spec) -> Path:
 
 def require_unused(folder: Path, advice: str = "Choose") -> None:
     """It may hold only what a run leaves that is killed before it saves anything."""
-    if folder.exists() and (
-        not folder.is_dir() or any(p.name != LOCK and not is_draft(p) for p in folder.iterdir())
-    ):
+    if folder.is_file():
+        raise InputError("cannot be a run folder: it is a file.", folder)
+    if folder.exists() and any(p.name != LOCK and not is_draft(p) for p in folder.iterdir()):
         raise InputError(f"this folder is in use. {advice} another with -o.", folder)
 
 

@@ -19,7 +19,8 @@ from hwgp.search.front import Front, merge
 from hwgp.search.job import Job, Keeper, Method, Outcome
 from hwgp.search.state import Census, Event, Improvement, State
 
-J, T = TypeVar("J", bound=Job), TypeVar("T")
+J = TypeVar("J", bound=Job)
+T = TypeVar("T")
 
 # Work for each island. The first epochs are short, for a quick first result.
 _FIRST_WORK, _FULL_WORK, _RAMP_EPOCHS = 2_000_000, 25_000_000, 8

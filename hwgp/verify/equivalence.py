@@ -1,7 +1,7 @@
 """The proof that a circuit is a large design: a solver compares the logic between the registers.
 
-Registers of one name and one power-up value are paired. If the outputs and the pairs' next values
-agree whenever the pairs do, whatever other registers hold, then the two agree in every cycle.
+The claim is that each of the circuit's registers equals its twin in the design, or else keeps its
+power-up value. If that implies equal outputs, and the same claim a cycle later, it always holds.
 """
 
 from dataclasses import replace
@@ -13,10 +13,10 @@ from hwgp.circuit.circuit import Circuit
 from hwgp.circuit.ports import by_port, width
 from hwgp.circuit.registers import sweep_registers
 from hwgp.errors import InputError
-from hwgp.export.names import register_identifier
 from hwgp.spec.reference import Reference
 from hwgp.verify.judge import judge
 from hwgp.verify.miter import Miter, by_sweeping
+from hwgp.verify.pairing import identifiers, pairs
 from hwgp.verify.proof import unfolded
 from hwgp.verify.replay import replay
 from hwgp.verify.sampling import random_tour
@@ -24,7 +24,7 @@ from hwgp.verify.trial import Trial
 from hwgp.verify.verdict import Failure, TooLargeError, Verdict, wrong_port
 
 SECONDS = 60  # For the solver.
-_SIMULATED_CYCLES = 1 << 15
+_SIMULATED_CYCLES, _SIMULATED_TRACES = 1 << 18, 1024
 _GAVE_UP = f"no mismatch was found, and the solver gave up after {SECONDS} s."
 _IN_SOME_STATE = (
     "{} differs in some state, though in none that a simulation reached. This proof needs the "
@@ -49,7 +49,7 @@ def equivalence(circuit: Circuit, spec: Reference) -> Verdict:
         undecided = _IN_SOME_STATE.format(found.where)
     except TooLargeError:
         undecided = _GAVE_UP
-    own, traces, _ = random_tour(circuit, spec, _SIMULATED_CYCLES)
+    own, traces, _ = random_tour(circuit, spec, _SIMULATED_CYCLES, False, _SIMULATED_TRACES)
     if failure := judge(Trial(own, traces)).failure:
         return replace(verdict, wrong_rows=1, failures=(failure._replace(trace=None),))
     return replace(verdict, evidence="not proved", undecided=undecided)
@@ -74,7 +74,7 @@ def derived(circuit: Circuit, spec: Reference) -> Circuit | None:
 
 
 def _difference(circuit: Circuit, spec: Reference, seconds: int) -> _Difference | None:
-    if {*_names(circuit)} != {*_names(spec.circuit)}:
+    if {*identifiers(circuit)} != {*identifiers(spec.circuit)}:
         circuit, spec = (
             sweep_registers(circuit),
             replace(spec, circuit=sweep_registers(spec.circuit)),
@@ -83,17 +83,23 @@ def _difference(circuit: Circuit, spec: Reference, seconds: int) -> _Difference 
     miter, outputs = Miter(), len(design.drivers)
     inputs, state = miter.variables(width(design.inputs)), miter.variables(len(design.registers))
 
-    def sinks(one: Circuit, pairs: dict[int, int]) -> list[Literal]:
-        held = [state[pairs[r]] if r in pairs else miter.variables(1)[0] for r in _indices(one)]
+    def sinks(one: Circuit, known: dict[int, Literal]) -> list[Literal]:
+        held = [
+            known[r] if r in known else miter.variables(1)[0] for r in range(len(one.registers))
+        ]
         signals = miter.copy(one, inputs + held)
         return [signals[sink] for sink in one.sinks]
 
-    pairs = _pairs(own, design)
-    actual, wanted = sinks(own, pairs), sinks(design, {r: r for r in _indices(design)})
-    loose = sinks(free, _pairs(free, design))[:outputs] if free else [FALSE] * outputs
+    def twins(one: Circuit, values: list[Literal]) -> dict[int, Literal]:
+        return {index: values[twin] for index, twin in pairs(one, design).items()}
+
+    constants = {i: r.power_up for i, r in enumerate(own.registers) if r.power_up is not None}
+    wanted = sinks(design, dict(enumerate(state)))
+    actual, after = sinks(own, constants | twins(own, state)), twins(own, wanted[outputs:])
+    loose = sinks(free, twins(free, state))[:outputs] if free else [FALSE] * outputs
     sides = zip(actual, wanted, loose, strict=False)
     bad = [miter.lut(AND, miter.lut(XOR, a, b), idle ^ 1) for a, b, idle in sides]
-    bad += [miter.lut(XOR, actual[outputs + a], wanted[outputs + b]) for a, b in pairs.items()]
+    bad += [miter.lut(XOR, actual[outputs + r], value) for r, value in (constants | after).items()]
     watched = [*bad, *actual[:outputs], *wanted[:outputs], *loose, *inputs]
     if (values := miter.witness(bad, watched, partial(by_sweeping, seconds=seconds))) is None:
         return None
@@ -101,28 +107,7 @@ def _difference(circuit: Circuit, spec: Reference, seconds: int) -> _Difference 
     wrong, ours, theirs, idle = ([next(bits) for _ in range(n)] for n in (len(bad), *[outputs] * 3))
     cared = [None if skip else bit for bit, skip in zip(theirs, idle, strict=True)]
     if not (port := wrong_port(design.outputs, cared, ours)):
-        register = list(pairs.values())[wrong.index(1) - outputs]
-        return _Difference(f"the next value of {_names(design)[register]}", None)
+        register = list(constants | after)[wrong.index(1) - outputs]
+        return _Difference(f"the next value of {identifiers(own)[register]}", None)
     given = {one.name: one.value(own) for one, own in by_port(design.inputs, bits)}
     return _Difference(port[0], None if own.registers or state else Failure(given, *port))
-
-
-def _indices(circuit: Circuit) -> range:
-    return range(len(circuit.registers))
-
-
-def _names(circuit: Circuit) -> list[str]:
-    return list(map(register_identifier, circuit.register_names or map(str, _indices(circuit))))
-
-
-def _pairs(circuit: Circuit, design: Circuit) -> dict[int, int]:
-    """For each of the circuit's registers that has one, its twin in the design. None has two."""
-    theirs: dict[str, list[int]] = {}
-    for index, name in enumerate(_names(design)):
-        theirs.setdefault(name, []).append(index)
-    named = {i: theirs[name].pop(0) for i, name in enumerate(_names(circuit)) if theirs.get(name)}
-    return {
-        own: twin
-        for own, twin in named.items()
-        if design.registers[twin].power_up in (None, circuit.registers[own].power_up)
-    }

@@ -23,8 +23,8 @@ _GUESSES = 4096
 # Yosys runs ABC only to map a design, so it gets a gate to map, and the script puts that back.
 _ABC = {
     "gate": ".model gate\n.inputs a b\n.outputs y\n.names a b y\n11 1\n.end\n",
-    "prove": "write_blif gate.blif; read_blif miter; strash; &get; &cec -m -T {seconds}; "
-    "write_status status; read_blif gate.blif",
+    "prove": "write_blif gate.blif; read_blif miter; strash; &get; &fraig -x -C 500; "
+    "&cec -m -T {seconds}; write_status status; read_blif gate.blif",
 }
 
 
@@ -114,7 +114,7 @@ class Miter(Builder):
         watched: Sequence[Literal],
         solver: Callable[[Circuit], list[int] | None] = by_sat,
     ) -> list[int] | None:
-        """The values of `watched` where one of `bad` is 1; None if it is proved that none ever is."""
+        """The values of `watched` where one of `bad` is 1; None if none ever is."""
         if (miter := self._circuit(bad)).size > _MOST_LUTS:
             raise TooLargeError
         if (model := solver(miter)) is None:

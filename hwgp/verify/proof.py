@@ -121,7 +121,7 @@ def _require_registered(circuit: Circuit, names: Sequence[str]) -> None:
 
 
 def unfolded(circuit: Circuit, spec: Reference) -> tuple[Circuit, Circuit, Circuit | None]:
-    """The circuit, the design and its don't-cares, with the same ports and their resets as logic."""
+    """The circuit, the design and its don't-cares, with one set of ports and resets as logic."""
     pins = _reset_pins(circuit, spec)
     design = with_reset_as_logic(spec.circuit, pins)
     free = spec.free and with_reset_as_logic(spec.free, pins)

@@ -1,5 +1,6 @@
 """A large design as traces that a simulator can run: random inputs, from power-up."""
 
+from dataclasses import replace
 from random import Random
 
 from hwgp.circuit.circuit import Circuit
@@ -9,8 +10,9 @@ from hwgp.circuit.registers import pulse_name
 from hwgp.spec.reference import MAX_BITS, Reference
 from hwgp.spec.table import Frame
 from hwgp.spec.traces import Traces
+from hwgp.verify.pairing import starts_alike
 from hwgp.verify.proof import unfolded
-from hwgp.verify.tour import MOST_POWER_UPS, Tour
+from hwgp.verify.tour import Tour
 
 _LONGEST, _MOST_ROWS = 256, 4096
 _EFFORT = 100_000  # LUTs of the design, times the cycles of a trace.
@@ -20,29 +22,38 @@ class _Wide(Traces):
     most_bits = MAX_BITS + 2  # With the reset and its pulse.
 
 
-def random_tour(circuit: Circuit, spec: Reference, most_cycles: int) -> Tour:
-    """An output is cared for where no unknown power-up value can reach it, on either side."""
+def random_tour(
+    circuit: Circuit, spec: Reference, most_cycles: int, from_zero: bool, most_traces: int = 8
+) -> Tour:
+    """What unknown power-up values reach is free, unless both sides can start `from_zero`."""
     own, design, free = unfolded(circuit, spec)
+    unknown = any(register.power_up is None for register in design.registers)
+    design = _started(design) if from_zero and starts_alike(own, design) else design
     cycles, rows = 1, min(max(most_cycles, 1), _MOST_ROWS)
     if own.registers or design.registers:
         cycles = max(min(most_cycles, _LONGEST, _EFFORT // (design.size + 1)), 4)
-        rows = min(max(rows // cycles, 1), MOST_POWER_UPS)
+        rows = min(max(most_cycles // cycles, 1), most_traces)
     every, random, outputs = (1 << rows) - 1, Random(0), len(design.drivers)
-    ours, theirs = ([Ternary.filled(r.power_up, every) for r in c.registers] for c in (own, design))
+    state = [Ternary.filled(register.power_up, every) for register in design.registers]
     frames = []
     for cycle in range(cycles):
         planes = [p for port in design.inputs for p in _planes(port, spec, cycle, rows, random)]
-        inputs = [Ternary(plane ^ every, plane) for plane in planes]
-        actual = evaluate_ternary(own, inputs + ours, rows)
-        wanted = evaluate_ternary(design, inputs + theirs, rows)
-        cared = [(a.low ^ a.high) & (b.low ^ b.high) for a, b in zip(actual, wanted, strict=False)]
-        if free:
-            loose = evaluate_ternary(free, inputs + theirs, rows)
-            cared = [plane & ~bit.high for plane, bit in zip(cared, loose, strict=False)]
-        highs = tuple(bit.high for bit in wanted[:outputs])
-        frames.append(Frame(tuple(planes), highs, tuple(cared[:outputs])))
-        ours, theirs = actual[outputs:], wanted[outputs:]
-    return Tour(own, _Wide(spec.name, design.inputs, design.outputs, rows, tuple(frames)), False)
+        sources = [Ternary(plane ^ every, plane) for plane in planes] + state
+        sinks = evaluate_ternary(design, sources, rows)
+        # Before the first reset, how far an x spreads depends on how the logic is written.
+        idle = [every * (unknown and not cycle)] * outputs
+        if free and not any(idle):
+            idle = [bit.high for bit in evaluate_ternary(free, sources, rows)[:outputs]]
+        cared = ((bit.low ^ bit.high) & ~skip for bit, skip in zip(sinks, idle, strict=False))
+        frames.append(Frame(tuple(planes), tuple(b.high for b in sinks[:outputs]), tuple(cared)))
+        state = sinks[outputs:]
+    traces = _Wide(spec.name, design.inputs, design.outputs, rows, tuple(frames))
+    return Tour(_started(own), traces, False)
+
+
+def _started(circuit: Circuit) -> Circuit:
+    registers = (r._replace(power_up=r.power_up or 0) for r in circuit.registers)
+    return replace(circuit, registers=tuple(registers))
 
 
 def _planes(port: Port, spec: Reference, cycle: int, rows: int, random: Random) -> list[int]:

@@ -15,7 +15,7 @@ from hwgp.spec.reference import Reference
 from hwgp.spec.table import Frame
 from hwgp.spec.traces import Traces
 from hwgp.verify.accuracy import as_met
-from hwgp.verify.judge import compare
+from hwgp.verify.judge import compare, wanted_bits
 from hwgp.verify.proof import prove
 from hwgp.verify.sampling import random_tour
 from hwgp.verify.tour import tour
@@ -87,6 +87,11 @@ class Script(NamedTuple):
                     bits = [actual >> bit & 1 for bit in range(width(self.outputs))]
                     yield Miss(beat.row, beat.cycle, bits)
 
+    def contradicts(self, miss: Miss) -> bool:
+        """Whether it is more than an x, which a simulator may spread over a whole word."""
+        wanted = wanted_bits(self.trial.frames[miss.cycle], miss.row)
+        return any(pair in ((0, 1), (1, 0)) for pair in zip(wanted, miss.outputs, strict=True))
+
     def failures(self, misses: Iterable[Miss], most: int) -> list[Failure]:
         """The first of each row. The earliest come first, and have the shortest sequences."""
         firsts: dict[int, Miss] = {}
@@ -105,8 +110,12 @@ def script_of(
     hold: int | None = None,
     reset_each_case: bool = False,
     toured: int | None = None,
+    foreign: bool = False,
 ) -> Script:
-    """Every case, or a random choice that fits `most_cycles`. `toured` limits a tour further."""
+    """Every case, or a random choice that fits `most_cycles`. `toured` limits a tour further.
+
+    A `foreign` circuit is no export of hwgp's, so a simulator may start it at anything.
+    """
     spec, complete = as_met(circuit, simplest(spec)), True
     if isinstance(spec, Cases):
         filled = _filled(spec) if isinstance(spec, Traces) else spec
@@ -114,7 +123,9 @@ def script_of(
     else:
         most = toured or most_cycles
         unfolded, traces, complete = (
-            random_tour(circuit, spec, most) if is_large(spec) else tour(prove(circuit, spec), most)
+            random_tour(circuit, spec, most, not foreign)
+            if is_large(spec)
+            else tour(prove(circuit, spec), most)
         )
         trial = Trial(unfolded, traces)
     shown = np.flatnonzero(unpack(trial.spec.shown, trial.spec.rows)).tolist()

@@ -50,8 +50,10 @@ def simulated(
         script = script_of(circuit, spec, most, **timing)
         misses = list(script.misses(simulate))
     else:
-        script = script_of(circuit, spec, _MOST_CYCLES, **timing)
+        script = script_of(circuit, spec, _MOST_CYCLES, foreign=bool(source), **timing)
         misses = list(outside.misses(simulator, script, own))
+        if source and is_large(spec) and any(r.power_up is None for r in circuit.registers):
+            misses = [miss for miss in misses if script.contradicts(miss)]
     return Verdict(
         evidence="a simulation" if port is None else "a run on the board",
         rows=len(script.rows),

@@ -1,6 +1,5 @@
 """Cutting a mesh into windows: sets of LUTs that read few signals from outside."""
 
-import os
 from collections import Counter
 from collections.abc import Iterator
 from random import Random
@@ -8,11 +7,10 @@ from typing import NamedTuple
 
 from hwgp.search.windows.mesh import Mesh
 
-E = lambda k, d: float(os.environ.get(k, d))
-
 MOST_LUTS = 120
 _MOST_READERS = 48  # Of one signal, that are looked at.
 _FEWEST_LUTS = 3
+_CLOSING = 0.7  # What a LUT that no longer is read from outside is worth, in leaves.
 
 
 class Window(NamedTuple):
@@ -65,27 +63,28 @@ class _Growth:
         near = [*fresh, *self.mesh.readers[lut][:_MOST_READERS]]
         for leaf in fresh:
             readers = self.mesh.readers[leaf]
-            near += (r for r in readers[: 8 * _MOST_READERS] if self.unknown(r) < E("SIB", 2))
+            near += (r for r in readers[: 8 * _MOST_READERS] if self.unknown(r) < 2)
         for signal in near:
             if signal in self.free and signal not in self.neighbours:
-                self.neighbours[signal] = E("NOISE", 1) * self.random.random()
+                self.neighbours[signal] = self.random.random()
 
     def unknown(self, lut: int) -> int:
-        return len({*self.mesh.luts[lut].fanin} - self.known)
+        fanin = self.mesh.luts[lut].fanin
+        return len(fanin) - len(self.known.intersection(fanin))
 
     def cheapest(self, room: int) -> int | None:
         """The neighbour that adds the fewest leaves, and leaves the fewest LUTs read outside."""
         best, lowest = None, 99.0
-        readers, read_inside, B = self.mesh.readers, self.read_inside, E("BONUS", 0.7)
+        readers, read_inside = self.mesh.readers, self.read_inside
         for lut, noise in self.neighbours.items():
             added = self.unknown(lut) - (lut in self.leaves)
             if added <= 0:
                 return lut
-            if added <= room and added + noise - 3 * B < lowest:
+            if added <= room and added + noise - 3 * _CLOSING < lowest:
                 closed = (read_inside[lut] == len(readers[lut]) > 0) + sum(
                     source in self.inside and read_inside[source] + 1 == len(readers[source])
                     for source in self.mesh.luts[lut].fanin
                 )
-                if (cost := added + noise - B * closed) < lowest:
+                if (cost := added + noise - _CLOSING * closed) < lowest:
                     best, lowest = lut, cost
         return best

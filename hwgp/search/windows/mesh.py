@@ -10,7 +10,7 @@ from hwgp.circuit.derivation import Patch, patches_of
 
 
 class Mesh:
-    """After `settle`, `luts` holds the live LUTs, each after its fanins, and no wire or inverter."""
+    """After `settle`, `luts` holds the live LUTs in order, and no wire or inverter."""
 
     def __init__(self, derivation: Derivation) -> None:
         self.shell = start = derivation.start

@@ -15,9 +15,13 @@ from hwgp.search.islands import Pool, dice
 from hwgp.search.job import Outcome
 from hwgp.search.kernels.compiler import watching_compiler
 from hwgp.search.state import Patchwork, State
-from hwgp.search.windows.cutting import E, Window, cut
+from hwgp.search.windows.cutting import Window, cut
 from hwgp.search.windows.mesh import Mesh
 from hwgp.search.windows.workspace import Terms, Workspace
+
+_LEAVES = range(8, 13)
+# Moves for each LUT, times an effort that rises while an epoch gains less than this share.
+_MOVES, _MOST_EFFORT, _POOR_GAIN = 120, 3.5, 0.004
 
 
 class Windows:
@@ -46,10 +50,8 @@ class Windows:
         now, limit = to_individual(mesh.circuit()), self._settings.max_depth
         better = not state.front or now.rank(limit) < state.best.rank(limit)
         gain = (before - len(mesh.luts)) / max(before, 1)
-        heat = work.effort * (E("UP", 1.1) if gain < E("GAIN", 0.004) else 0.95)
-        work = Patchwork(
-            steps, len(steps) if better else work.best, min(max(heat, 1), E("CAP", 10))
-        )
+        effort = min(max(work.effort * (1.1 if gain < _POOR_GAIN else 0.95), 1), _MOST_EFFORT)
+        work = Patchwork(steps, len(steps) if better else work.best, effort)
         return [Outcome(work, (now,) * better, moves)]
 
     def _tasks(
@@ -57,20 +59,20 @@ class Windows:
     ) -> Iterator[Callable[[Workspace], tuple[Patch | None, int]]]:
         mesh, limit, effort = self._mesh, self._settings.max_depth, state.patchwork.effort
         # Without a limit, only a window that gains a LUT may make the circuit deeper.
-        stretch = limit is None and random.random() < E("STR", 0.5)
+        stretch = limit is None and random.random() < 0.5
         horizon = max(mesh.depth, limit or 0) + stretch * random.randint(2, 2 * mesh.depth + 8)
         times = mesh.schedule(horizon, random)
         latest = mesh.latest(horizon) if mesh.depth > (limit or mesh.depth) else {}
         critical = {signal for signal in latest if latest[signal] == mesh.levels[signal]}
         supports = mesh.supports() if self._start.registers else None
-        for window in cut(mesh, range(int(E("LO", 8)), int(E("HI", 12)) + 1), random):
+        for window in cut(mesh, _LEAVES, random):
             terms = Terms(
                 [times[leaf] for leaf in window.leaves],
                 [horizon - times[root] + (root in critical) for root in window.roots],
                 horizon,
                 _barred(window, supports) if supports else (),
-                int(E("MV", 40) * effort),
-                drift=not stretch or bool(E("DR", 0)),
+                int(_MOVES * effort),
+                drift=not stretch,
             )
             own = Random(random.getrandbits(64))
             yield partial(Workspace.improve, mesh=mesh, window=window, terms=terms, random=own)

@@ -1,5 +1,6 @@
 """Where a search by windows begins: the best circuit at hand that is proved to be the design."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 from hwgp.circuit.builder import tidy
@@ -32,7 +33,8 @@ def _first(design: Reference, settings: Settings) -> Derivation:
     def fitted(circuit: Circuit) -> Circuit:
         return replace(sweep_registers(tidy(circuit, size)), derivation=None)
 
-    mappings = [design.mapper(size, lean) for lean in (False, True)] if design.mapper else []
+    with ThreadPoolExecutor() as threads:
+        mappings = threads.map(design.mapper, (size, size), (False, True)) if design.mapper else ()
     starts = [(fitted(c), None) for c in (*mappings, design.mapping, design.circuit) if c]
     known: list[tuple[Circuit, Derivation | None]] = []
     if own and (end := derived(own, design)):

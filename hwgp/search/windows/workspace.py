@@ -13,13 +13,16 @@ from hwgp.circuit.derivation import Patch
 from hwgp.circuit.reference import counter_bit
 from hwgp.search.front import Individual
 from hwgp.search.genome import Netlist, individual, pack, unpack
+from hwgp.search.guided.policy import LATE_GROWTH
 from hwgp.search.guided.walker import Walker
 from hwgp.search.kernels.blocks import ROWS, Words, allocate, in_blocks
 from hwgp.search.kernels.walk import Climate
-from hwgp.search.windows.cutting import MOST_LUTS, E, Window
+from hwgp.search.windows.cutting import MOST_LUTS, Window
 from hwgp.search.windows.mesh import Mesh
 
 _CAPACITY = 4 * MOST_LUTS
+_GROWTH = 0.05
+_ENDLESS = 1 << 62  # Work. These walks end after a number of moves.
 
 
 class Terms(NamedTuple):
@@ -56,11 +59,11 @@ class Workspace(Walker):
 
         start = _start(mesh, window, terms)
         late = start.depth > terms.horizon
-        growth = 0.3 if late else E("G", 0.05) * 2 ** random.uniform(-1, 1)
-        most = 2 * start.luts + 4 if late else start.luts + int(E("M", 3)) + start.luts // 12
+        growth = LATE_GROWTH if late else _GROWTH * 2 ** random.uniform(-1, 1)
+        most = 2 * start.luts + 4 if late else start.luts + 3 + start.luts // 12
         moves = terms.moves * start.luts
-        hot = self.walk(start, Climate(1 << 62, growth, most, terms.horizon, moves))
-        cold = self.walk(hot.last, Climate(1 << 62, 0.0, 0, terms.horizon, moves // 8))
+        hot = self.walk(start, Climate(_ENDLESS, growth, most, terms.horizon, moves))
+        cold = self.walk(hot.last, Climate(_ENDLESS, 0.0, 0, terms.horizon, moves // 8))
         # Of equals the first counts: the last of the walk has drifted furthest.
         options = [cold.last] * terms.drift + sorted(
             hot.front + cold.front, key=lambda one: one.depth

@@ -85,6 +85,8 @@ def binary_width(cells: Cells, verbatim: bool) -> int:
     lengths = set(map(len, values))
     if len(lengths) != 1 or not _PATTERN.fullmatch("".join(values)):
         return 1
+    if all(map(_HEX.fullmatch, values)):
+        return 1
     return lengths.pop() if verbatim or any(value[0] != "1" for value in values) else 1
 
 

@@ -34,7 +34,7 @@ _GATES = f"{_CLEAN}; memory -nordff -norom; techmap; {_CLEAN}; dffunmap; opt_cle
 _MAP = "synth -flatten -noabc -nofsm -nordff; dffunmap; abc -lut {}; opt_clean"
 # The design's own gates, with carries that ripple, mapped for size alone.
 _LEAN = (
-    f"{_FLATTEN}; {_CLEAN}; memory -nordff -norom; wreduce -keepdc; alumacc; {_CLEAN}; "
+    f"{_FLATTEN}; {_CLEAN}; memory -nordff -norom; "
     f"techmap -map ripple -map +/techmap.v; {_CLEAN}; dffunmap; setundef -zero; "
     "abc -lut {} -script lean; opt_clean"
 )
@@ -197,7 +197,9 @@ def _survey(sources: Sources, read: str, top: str | None) -> str:
         bits[port["direction"]] += len(port["bits"])
     state = sum(map(_state_bits, flat[top]["cells"].values()))
     require_bits(bits["output"], "output", MAX_BITS)
-    require_bits(max(bits["input"] - 2 * bool(state), 1), "input", MAX_BITS)  # Less clock and reset.
+    require_bits(
+        max(bits["input"] - 2 * bool(state), 1), "input", MAX_BITS
+    )  # Less clock and reset.
     require_size(state, sum(map(_fewest_gates, flat[top]["cells"].values())))
     return top
 
