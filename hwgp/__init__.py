@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     from hwgp.verify.cycle_table import step_view, waveform
     from hwgp.verify.verdict import Verdict
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 __all__ = [
     "Build",
