@@ -5,14 +5,12 @@ python benchmarks/boards.py decoder   the simulated board on the thesis's decode
 python benchmarks/boards.py builds    `hwgp build`, with nothing cached
 """
 
-import os
-import subprocess
 import sys
 import time
 from dataclasses import replace
 
-from sequential import header, row
-from thesis import ANY_SIZE, SPECS, spec
+from harness import HWGP, ROOT, header, row, timed
+from thesis import ANY_SIZE, spec
 
 import hwgp
 from hwgp.hardware.accelerator.cases import task_of
@@ -76,14 +74,11 @@ def decoder() -> None:
 def builds() -> None:
     def seconds(*arguments: object) -> str:
         with work_folder() as folder:
-            command = [sys.executable, "-m", "hwgp", "build", *map(str, arguments)]
-            start, env = time.perf_counter(), os.environ | {"HWGP_CACHE": str(folder)}
-            subprocess.run(command, cwd=folder, env=env, check=True, capture_output=True)
-            return f"{time.perf_counter() - start:.1f}"
+            return f"{timed([*HWGP, 'build', *arguments], folder, HWGP_CACHE=folder).seconds:.1f}"
 
     header("Seconds", "On pins", "With `--serial`")
     for board in BOARDS:
-        arguments = SPECS.parent / "hdl/bcd_counter", "--board", board
+        arguments = ROOT / "hdl/bcd_counter", "--board", board
         row(board, seconds(*arguments), seconds(*arguments, "--serial"))
 
 

@@ -10,11 +10,10 @@ from collections import Counter
 from pathlib import Path
 from random import Random
 
+from harness import HWGP, QUIET, ROOT, header, row
+
 import hwgp
 
-ROOT = Path(__file__).parent.parent
-HWGP = [sys.executable, "-m", "hwgp"]
-QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 MULTIPLIER, CLOCK = ROOT / "specs/multiplier.toml", ROOT / "specs/digital_clock/clock.toml"
 _LOAD = """
 import hwgp, sys
@@ -75,7 +74,7 @@ def kills(scratch, count):
         assert intact(folder, spec if name == "evolve" else None, size)
         if killed.total() >= count:
             break
-    print(f"Killed {dict(killed)}: every file read rightly, and every run went on.")
+    print(f"Killed {killed.total()} times: every file read rightly, and every run went on.")
 
 
 def large_files():
@@ -97,7 +96,8 @@ def large_files():
 
 
 def loads(scratch):
-    print("| File | MB | Outcome | Seconds | Memory, MB |\n|---|---|---|---|---|")
+    header("File", "MB", "Seconds to load", "Memory, MB")
+    refusals = []
     for name, make in large_files():
         content, path = make(), scratch / name
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
@@ -106,8 +106,15 @@ def loads(scratch):
             [sys.executable, "-c", _LOAD, path], text=True
         ).split()
         seconds = time.perf_counter() - start
-        print(f"| {name} | {len(content) >> 20} | {outcome} | {seconds:.1f} | {int(kib) >> 10} |")
+        if outcome == "read":
+            row(name, len(content) >> 20, f"{seconds:.1f}", int(kib) >> 10)
+        else:
+            refusals.append((seconds, int(kib) >> 10))
         path.unlink()
+    seconds, megabytes = map(max, zip(*refusals, strict=True))
+    print(
+        f"\n{len(refusals)} files past a limit: refused within {seconds:.1f} s and {megabytes} MB."
+    )
 
 
 if __name__ == "__main__":

@@ -29,6 +29,7 @@ FUNCTIONS: dict[str, tuple[int, int, Callable[[int], int | None]]] = {
     "multiplier_3": (6, 6, lambda x: (x >> 3) * (x & 7)),
     "multiplier_4": (8, 8, lambda x: (x >> 4) * (x & 15)),
     "multiplier_5": (10, 10, lambda x: (x >> 5) * (x & 31)),
+    "multiplier_6": (12, 12, lambda x: (x >> 6) * (x & 63)),
     "seven_segment": (4, 7, lambda x: SEGMENTS[x] if x < 10 else None),
     "square": (5, 10, lambda x: x * x),
     "square_root": (8, 4, math.isqrt),

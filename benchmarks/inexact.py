@@ -12,9 +12,8 @@ import statistics
 from dataclasses import replace
 from pathlib import Path
 
-from compare import run_abc
-from sequential import header, row
-from thesis import SPECS
+from harness import SPECS, header, parser, program, row
+from peers import abc_on_table
 
 import hwgp
 from hwgp.tools import work_folder
@@ -76,21 +75,17 @@ def examples(options: argparse.Namespace) -> None:
     sine = hwgp.load_spec(SPECS / "curves/sine.toml")
     row("The sine, within one unit", f"{hwgp.evolve(sine, **search).circuit.size} LUTs")
     with work_folder() as folder:
-        row(
-            "Its exact table in ABC",
-            f"{run_abc(replace(sine, bound=None), options, folder).luts} LUTs",
-        )
+        exact = abc_on_table(options.abc, replace(sine, bound=None), options.seconds, folder)
+    row("Its exact table in ABC", f"{exact.luts} LUTs")
 
 
 if __name__ == "__main__":
     tables = {table.__name__: table for table in (adders, multipliers, examples)}
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
-    )
-    parser.add_argument("table", choices=tables)
-    parser.add_argument("library", nargs="?", type=Path)
-    parser.add_argument("--seconds", type=float, default=20)
-    parser.add_argument("--jobs", type=int)
-    parser.add_argument("--abc", type=lambda path: Path(path).absolute())
-    arguments = parser.parse_args(namespace=argparse.Namespace(lut_size=3))
-    tables[arguments.table](arguments)
+    arguments = parser(__doc__)
+    arguments.add_argument("table", choices=tables)
+    arguments.add_argument("library", nargs="?", type=Path)
+    arguments.add_argument("--seconds", type=float, default=20)
+    arguments.add_argument("--jobs", type=int)
+    arguments.add_argument("--abc", type=program)
+    given = arguments.parse_args()
+    tables[given.table](given)

@@ -6,7 +6,6 @@ python benchmarks/planner.py cluster   two worker processes, beside two threads
 """
 
 import json
-import os
 import shutil
 import statistics
 import subprocess
@@ -18,8 +17,7 @@ from pathlib import Path
 from random import Random
 
 import functions
-from sequential import header, row
-from thesis import SPECS
+from harness import HWGP, SPECS, header, row, timed
 
 import hwgp
 from hwgp.spec.file import store
@@ -31,15 +29,11 @@ _VOTES = 1, 3, 5, 9
 
 
 def _timed(label: str, system: Path, folder: Path) -> None:
-    env = os.environ | {"HWGP_LIBRARY": str(folder), "HWGP_CACHE": str(folder / "cache")}
-    command, start = [sys.executable, "-m", "hwgp", "make", system], time.perf_counter()
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    _, status, usage = os.wait4(subprocess.Popen(command, cwd=folder, env=env, **quiet).pid, 0)
-    seconds = time.perf_counter() - start
-    assert not status
+    places = {"HWGP_LIBRARY": folder, "HWGP_CACHE": folder / "cache"}
+    seconds, megabytes = timed([*HWGP, "make", system], folder, **places)
     result = json.loads((folder / "build" / system.stem / "result.json").read_text())
     evolved = sum(part["origin"] == "evolved" for part in result["parts"])
-    row(label, evolved, f"{result['luts']:,}", f"{seconds:.1f}", usage.ru_maxrss >> 10)
+    row(label, evolved, f"{result['luts']:,}", f"{seconds:.1f}", megabytes)
 
 
 def _chain(folder: Path, parts: int) -> Path:

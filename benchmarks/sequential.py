@@ -7,55 +7,18 @@ python benchmarks/sequential.py traces                        judged on fresh tr
 """
 
 import argparse
-import json
-import os
-import statistics
-import subprocess
-import sys
-import time
 from pathlib import Path
 from random import Random
 
 import systems
-from compare import run_abc
-from netlist import Netlist
+from harness import evolved, header, listed, mean, parser, program, row
+from peers import abc_on_table, yosys_mapping
 
 import hwgp
 from hwgp.circuit.ports import Port, width
 from hwgp.spec.readers.blif import normalised_blif
 from hwgp.spec.table import enumeration
-from hwgp.tools import work_folder, yosys
-
-
-def row(*cells: object) -> None:
-    print("|", " | ".join(map(str, cells)), "|", flush=True)
-
-
-def header(*titles: str) -> None:
-    row(*titles)
-    print("|---" * len(titles) + "|")
-
-
-def evolved(path: Path, folder: Path, *options: object) -> dict | None:
-    """The result, with the seconds and megabytes of the whole command; None if it is refused."""
-    command = [sys.executable, "-m", "hwgp", "evolve", path, "-o", folder / "run", *options]
-    start = time.perf_counter()
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    _, status, usage = os.wait4(subprocess.Popen(list(map(str, command)), **quiet).pid, 0)
-    if os.waitstatus_to_exitcode(status) == 2:
-        return None
-    result = json.loads((folder / "run/result.json").read_text())
-    if not result["met"]:
-        sys.exit(f"{path.name} was not met")
-    return result | {"seconds": time.perf_counter() - start, "megabytes": usage.ru_maxrss >> 10}
-
-
-def yosys_luts(read: str, folder: Path, flatten_resets: bool) -> int:
-    """Without `flatten_resets`, a register's synchronous reset is free, as it is for hwgp."""
-    unmap = "dffunmap" if flatten_resets else "dffunmap -ce-only"
-    script = f"{read}; synth -flatten -noabc -auto-top; {unmap}; abc -lut 3; opt_clean"
-    yosys(f"{script}; write_blif out.blif", folder)
-    return Netlist((folder / "out.blif").read_text()).luts
+from hwgp.tools import work_folder
 
 
 def binary_table(machine: hwgp.Machine) -> hwgp.Table:
@@ -92,58 +55,55 @@ def as_verilog(machine: hwgp.Machine) -> str:
 
 
 def machines(options: argparse.Namespace) -> None:
-    header("Machine", "States", "hwgp, LUTs", "hwgp, registers", "ABC", "Yosys", "Ratio to ABC")
+    header("LUTs, depth", "States", "hwgp", "Its registers", "ABC", "Yosys", "Ratio to ABC")
     ratios = []
     for path in options.files:
         machine = hwgp.load_spec(path)
         with work_folder() as folder:
-            result = evolved(path, folder, "--time", options.seconds)
-            abc = run_abc(binary_table(machine), options, folder).luts
+            result = evolved(path, folder, "--time", options.seconds).result
+            abc = abc_on_table(options.abc, binary_table(machine), options.seconds, folder)
             (folder / "fsm.v").write_text(as_verilog(machine))
-            mapped = yosys_luts("read_verilog fsm.v", folder, flatten_resets=False)
-        ratios.append(result["luts"] / abc)
-        sizes = result["luts"], result["registers"], abc, mapped
-        row(path.stem, len(machine.states), *sizes, f"{ratios[-1]:.2f}")
-    print(f"\nGeometric mean of the ratios: {statistics.geometric_mean(ratios):.3f}.")
+            mapped = yosys_mapping("read_verilog fsm.v", folder)
+        ratios.append(result["luts"] / abc.luts)
+        ours = f"{result['luts']}, {result['depth']}", result["registers"]
+        theirs = (f"{one.luts}, {one.depth}" for one in (abc, mapped))
+        row(path.stem, len(machine.states), *ours, *theirs, ratios[-1])
+    print(f"\nGeometric mean of the ratios: {mean(ratios)}.")
 
 
 def proved(options: argparse.Namespace) -> None:
     header("Machine", "In, out", "States", "LUTs", "Registers", "Depth", "Seconds in all", "MB")
     refused = []
     for path in options.files:
-        with work_folder() as folder:
-            result = evolved(path, folder, "--time", options.seconds)
-        if result is None:
+        try:
+            machine = hwgp.load_spec(path)
+        except hwgp.InputError:
             refused.append(path.stem)
             continue
-        machine = hwgp.load_spec(path)
+        with work_folder() as folder:
+            result, _, cost = evolved(path, folder, "--time", options.seconds)
         ports = f"{width(machine.inputs)}, {width(machine.outputs)}"
         sizes = (result[key] for key in ("luts", "registers", "depth"))
-        row(
-            path.stem,
-            ports,
-            len(machine.states),
-            *sizes,
-            f"{result['seconds']:.1f}",
-            result["megabytes"],
-        )
-    print(f"\nPast the limit, and refused: {', '.join(refused) or 'none'}.")
+        row(path.stem, ports, len(machine.states), *sizes, f"{cost.seconds:.1f}", cost.megabytes)
+    print(f"\nPast the limit, and refused: {listed(refused)}.")
 
 
 def designs(options: argparse.Namespace) -> None:
-    header("Design", "Registers", "hwgp, LUTs", "hwgp, depth", "Yosys, LUTs", "Ratio")
+    header(
+        "Design", "Registers", "hwgp, LUTs", "hwgp, depth", "Yosys, LUTs", "Yosys, depth", "Ratio"
+    )
     ratios = []
     for path in options.files:
         with work_folder() as folder:
-            result = evolved(path, folder, "--time", options.seconds)
+            result = evolved(path, folder, "--time", options.seconds).result
             blif = path.suffix == ".blif"
             (folder / "design").write_text(normalised_blif(path).text if blif else path.read_text())
             read = f"read_{'blif' if blif else 'verilog'} design"
-            mapped = yosys_luts(read, folder, flatten_resets=blif)
-        ratios.append(result["luts"] / mapped)
+            mapped = yosys_mapping(read, folder, flatten_resets=blif)
+        ratios.append(result["luts"] / mapped.luts)
         sizes = (result[key] for key in ("registers", "luts", "depth"))
-        row(path.stem, *sizes, mapped, f"{ratios[-1]:.2f}")
-    print(f"\nGeometric mean of the ratios: {statistics.geometric_mean(ratios):.3f}.")
+        row(path.stem, *sizes, mapped.luts, mapped.depth, ratios[-1])
+    print(f"\nGeometric mean of the ratios: {mean(ratios)}.")
 
 
 def traces(options: argparse.Namespace) -> None:
@@ -158,22 +118,23 @@ def traces(options: argparse.Namespace) -> None:
                 results.append(evolved(folder / "seen.csv", folder))
                 fresh = hwgp.load_spec(folder / "fresh.csv")
                 right += hwgp.check(hwgp.load_circuit(folder / "run"), fresh).met
-        sizes = ("/".join(map(str, sorted({r[k] for r in results}))) for k in ("luts", "registers"))
-        seconds = max(result["seconds"] for result in results)
+        sizes = (
+            "/".join(map(str, sorted({r.result[k] for r in results})))
+            for k in ("luts", "registers")
+        )
+        seconds = max(run.cost.seconds for run in results)
         row(make.__name__.replace("_", " "), f"{right} of {len(results)}", *sizes, f"{seconds:.1f}")
 
 
 def main() -> None:
     tables = {table.__name__: table for table in (machines, proved, designs, traces)}
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
-    )
-    parser.add_argument("table", choices=tables)
-    parser.add_argument("files", nargs="*", type=Path)
-    parser.add_argument("--seconds", type=float, default=10)
-    parser.add_argument("--repeats", type=int, default=3)
-    parser.add_argument("--abc", type=lambda path: Path(path).absolute())
-    options = parser.parse_args(namespace=argparse.Namespace(lut_size=3))
+    arguments = parser(__doc__)
+    arguments.add_argument("table", choices=tables)
+    arguments.add_argument("files", nargs="*", type=Path)
+    arguments.add_argument("--seconds", type=float, default=10)
+    arguments.add_argument("--repeats", type=int, default=3)
+    arguments.add_argument("--abc", type=program)
+    options = arguments.parse_args()
     tables[options.table](options)
 
 

@@ -10,8 +10,9 @@ import sys
 import time
 from collections.abc import Iterable
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
+
+from harness import SPECS, header, row
 
 import hwgp
 from hwgp.search.configuration import configure
@@ -20,7 +21,6 @@ from hwgp.search.genetic.method import Genetic
 from hwgp.search.kernels.genetic.pool import COST, UNSCORED
 from hwgp.spec.scheme import CROSSOVERS, MUTATIONS, SELECTIONS
 
-SPECS = Path(__file__).parent.parent / "specs"
 TASKS = ("decoder", "seven_segment", "times_three", "ascii_classes")
 SEEDS = range(5)
 ANY_SIZE = 2048
@@ -39,20 +39,6 @@ def perfect_after(result: hwgp.Result) -> float:
 def times(name: str, limit: float, seeds: Iterable[int] = SEEDS, **options: Any) -> list[float]:
     options |= {"fabric": "cellular", "stop_at": ANY_SIZE, "time": limit}
     return [perfect_after(hwgp.evolve(spec(name), seed=seed, **options)) for seed in seeds]
-
-
-def row(*cells: object) -> None:
-    print(
-        "|",
-        " | ".join(f"{c:.2f}" if isinstance(c, float) else str(c) for c in cells),
-        "|",
-        flush=True,
-    )
-
-
-def header(*titles: str) -> None:
-    row(*titles)
-    print("|---" * len(titles) + "|")
 
 
 def tasks() -> None:

@@ -1,28 +1,21 @@
 """Checks and exports. Prints Markdown tables.
 
 python benchmarks/trust.py flips [SIMULATOR...]   every table bit of some examples, flipped
-python benchmarks/trust.py waits                  commands on large circuits, with start-up
 python benchmarks/trust.py ice40                  SB_LUT4 cells after synthesis, beside Yosys
 """
 
 import re
-import statistics
-import subprocess
 import sys
-import time
 from dataclasses import replace
 from pathlib import Path
-from random import Random
 
 import functions
-from sequential import header, row
+from harness import ROOT, header, mean, row
 
 import hwgp
-from hwgp.spec.file import store
 from hwgp.tools import work_folder, yosys
 from hwgp.verify.simulators import simulated
 
-ROOT = Path(__file__).parent.parent
 FLIPPED = ["seven_segment.csv", "bcd_counter.v", "debouncer.toml"]
 ICE40 = """seven_segment times_three ascii_classes multiplier_3 multiplier_4 three_to_six_set square
     binary_to_bcd square_root""".split()  # noqa: SIM905
@@ -52,46 +45,6 @@ def flips(*simulators: str) -> None:
             row(Path(name).stem, simulator, len(mutants), truths.count(False), same)
 
 
-def random_circuit(luts: int, lut_size: int) -> hwgp.Circuit:
-    """Of 20 inputs. Each LUT reads the one before, so none is dead."""
-    random, cells = Random(0), []
-    for signal in range(22, 22 + luts):
-        fanin = signal - 1, *random.sample(range(2, signal - 1), lut_size - 1)
-        cells.append(hwgp.Lut(fanin, random.randrange(1, (1 << (1 << lut_size)) - 1)))
-    ports = (hwgp.Port("x", 19),), (hwgp.Port("y", 15),)
-    return hwgp.Circuit("random", *ports, tuple(cells), tuple(range(luts + 6, luts + 22)))
-
-
-def seconds(*arguments: object) -> str:
-    times = []
-    for _ in range(3):
-        start = time.perf_counter()
-        command = [sys.executable, "-m", "hwgp", *map(str, arguments)]
-        subprocess.run(command, check=True, capture_output=True)
-        times.append(time.perf_counter() - start)
-    return f"{statistics.median(times):.2f}"
-
-
-def waits() -> None:
-    sizes = [(100, 3), (100, 4), (2000, 3), (2000, 4)]
-    header("Seconds", *(f"{luts:,} LUT{size}s" for luts, size in sizes))
-    with work_folder() as folder:
-        paths = [folder / f"{luts}-{size}.json" for luts, size in sizes]
-        for path, size in zip(paths, sizes, strict=True):
-            hwgp.save_circuit(random_circuit(*size), path)
-        row("`explain`", *(seconds("explain", path) for path in paths))
-        for to in ("verilog", "vhdl", "ice40", "blif", "svg"):
-            row(f"`export --to {to}`", *(seconds("export", path, "--to", to) for path in paths))
-        hwgp.save_circuit(circuit := random_circuit(200, 3), folder / "c.json")
-        store(hwgp.Reference(circuit).table, folder / "spec.json")
-        checked = seconds("check", folder / "c.json", folder / "spec.json")
-        hwgp.evolve(functions.write("multiplier_5", folder), time=1, out=folder / "run")
-        size, reported = hwgp.load_circuit(folder / "run").size, seconds("report", folder / "run")
-    print(
-        f"\n`check` of 200 LUTs on 20 inputs: {checked} s. `report` of {size} LUTs: {reported} s."
-    )
-
-
 def case_table(name: str) -> str:
     inputs, outputs, function = functions.FUNCTIONS[name]
     values = ((x, function(x)) for x in range(1 << inputs))
@@ -117,11 +70,11 @@ def ice40() -> None:
             )
         ratios.append(ours / theirs)
         row(name.replace("_", " "), ours, theirs, f"{ratios[-1]:.2f}")
-    print(f"\nGeometric mean of the ratios: {statistics.geometric_mean(ratios):.3f}.")
+    print(f"\nGeometric mean of the ratios: {mean(ratios)}.")
 
 
 if __name__ == "__main__":
-    tables = {table.__name__: table for table in (flips, waits, ice40)}
+    tables = {table.__name__: table for table in (flips, ice40)}
     if not tables.keys() & sys.argv[1:2]:
         sys.exit(__doc__)
     tables[sys.argv[1]](*sys.argv[2:])

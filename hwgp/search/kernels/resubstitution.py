@@ -82,6 +82,19 @@ def class_rows(values: Blocks, goal: Goal, keepers: int, entry: int, block: int)
 
 
 @inline
+def shortlist(net: Network, values: Blocks, want: Block, rows: Block, block: int, old: int) -> int:
+    """The first and longest pass, which needs no flags: half the instructions of a `sift`."""
+    kept = 0
+    for position in range(FIRST_INPUT, net.position):
+        signal = wide(net.order[np.uint64(position)])
+        differ = (values[signal, block] ^ want) & rows
+        net.candidates[np.uint64(kept)] = signal << _FLAGS
+        kept += (some(differ) & some(differ ^ rows) ^ 1) & (signal != old)
+    net.work += 6 + net.position
+    return kept
+
+
+@inline
 def sift(
     net: Network, values: Blocks, count: int, want: Block, rows: Block, entry: int, block: int
 ) -> int:
@@ -105,10 +118,9 @@ def completions(
 
     `candidate` gives each of them.
     """
-    count = net.position - FIRST_INPUT
-    for index in range(count):
-        signal = net.order[FIRST_INPUT + index]
-        net.candidates[index] = (0 if signal == old else signal) << _FLAGS
+    block = wide(net.busy[0])
+    rows = class_rows(values, goal, keepers, lowest_bit(mixed), block)
+    count = shortlist(net, values, values[goal.want, block], rows, block, old)
     classes = 1 << arity(keepers)
     if net.busy_count > 4:
         # Most signals are constant on most blocks of a sparse table. A block that wants 1 and a
