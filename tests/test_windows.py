@@ -9,7 +9,7 @@ import pytest
 
 import hwgp
 from hwgp import Circuit, InputError, Lut, Port, Reference, Register
-from hwgp.circuit.builder import AND, XOR, tidy
+from hwgp.circuit.builder import AND, TRUE, XOR, Builder, literals, tidy
 from hwgp.circuit.circuit import Derivation
 from hwgp.circuit.derivation import Patch, patches_of, step_of, with_derivation
 from hwgp.circuit.reference import evaluate
@@ -17,7 +17,7 @@ from hwgp.circuit.registers import sources
 from hwgp.search import checkpoint
 from hwgp.search.windows.cutting import cut
 from hwgp.search.windows.mesh import Mesh
-from hwgp.verify.equivalence import derived
+from hwgp.verify.equivalence import derived, is_proved
 from hwgp.verify.replay import replay
 
 STORED = Path(__file__).parent / "stored" / "windows-1"
@@ -29,6 +29,20 @@ module accumulator (input clk, rst, input [11:0] a, b, input [1:0] op, output [1
     total <= rst ? 12'd5 : op[0] ? total + a : total - (b & bank[a[0]]);
   end
   assign y = total, z = op == 3 ? 1'bx : a < b;
+endmodule
+"""
+QUEUE = """
+module queue (input clk, rst, put, input [2:0] at, input [7:0] d, output reg [7:0] q,
+              output reg done_reg, output reg valid);
+  reg [7:0] store [0:4];
+  reg [1:0] head;
+  reg done, valid_reg;
+  always @(posedge clk) begin
+    if (put) store[head] <= d;
+    q <= store[at];
+    {head, done, done_reg} <= rst ? 4'd0 : {head + put, head == 3, done};
+    {valid_reg, valid} <= rst ? 2'd0 : {put, valid_reg ^ d[0]};
+  end
 endmodule
 """
 RARE = "module m(input [31:0] a, b, output [31:0] y);\nassign y = {};\nendmodule\n"
@@ -136,6 +150,45 @@ def test_one_wrong_input_in_billions_is_found(tmp_path):
     failure = hwgp.check(tmp_path / "own.v", hwgp.load_spec(tmp_path / "spec.v")).failure
     assert failure.inputs["a"] == 123456789
     assert (failure.actual - failure.wanted) % 2**32 == 1
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_rare_fault_is_found_at_any_output_or_register(seed):
+    design, random = tangle(seed, registers=4), Random(seed)
+    builder, secret = Builder(design.first_lut), random.getrandbits(30)
+    signals = builder.copy(design, literals(range(2, design.first_lut)))
+    needle, sinks = TRUE, [signals[sink] for sink in design.sinks]
+    for bit in range(30):
+        needle = builder.lut(AND, needle, signals[2 + bit] ^ secret >> bit & 1)
+    place = (0, 1, 9, 15, 16, 19)[seed]
+    sinks[place] = builder.lut(XOR, sinks[place], needle)
+    assert not is_proved(
+        replace(design, **builder.logic(sinks, design.registers)), Reference(design)
+    )
+
+
+def test_a_solver_that_runs_out_of_time_proves_nothing(read):
+    text = "module m(input [15:0] a, b, output [31:0] y); assign y = {}; endmodule"
+    spec = read("spec.v", text.format("a * b"))
+    other = read("other.v", text.format("a * b[7:0] + (a * b[15:8] << 8)"))
+    assert not is_proved(other.circuit, spec, seconds=1)
+
+
+def test_yosyss_own_tree_of_adders_is_a_start(read):
+    spec = read(
+        "m.v", "module m(input [11:0] a, b, c, output [23:0] y); assign y = a * b + c; endmodule"
+    )
+    mapping = spec.mapper(3, False)
+    result = hwgp.evolve(spec, epochs=1, max_depth=mapping.depth)
+    assert result.met
+    assert result.circuit.size <= mapping.size
+
+
+def test_an_export_with_namesakes_and_a_short_memory_is_proved_and_clears_its_x(read, tmp_path):
+    spec = read("queue.v", QUEUE)
+    hwgp.evolve(spec, out=tmp_path / "run", epochs=3)
+    assert hwgp.check(tmp_path / "run" / "queue.v", spec)
+    assert hwgp.check(tmp_path / "run", spec, simulator="icarus")
 
 
 def test_a_design_with_registers_is_replaced(accumulator):

@@ -80,7 +80,9 @@ def with_derivation(circuit: Circuit, path: Path) -> Circuit:
     """With the one that is kept beside `path`, or in it. A proof can do without."""
 
     def decode(document: Document) -> Derivation:
-        return Derivation(circuit_file.decode(document["start"]), tuple(document["steps"]))
+        return Derivation(
+            circuit_file.decode(document["start"]), tuple(map(str, document["steps"]))
+        )
 
     with suppress(InputError):
         folder = path if path.is_dir() else path.parent

@@ -131,11 +131,12 @@ def never_known(circuit: Circuit) -> list[int]:
 
     In a large circuit, one x can hide much else for long, so every register without a value counts.
     """
+    if circuit.first_lut - FIRST_INPUT > _MOST_SOURCES:
+        return [index for index, r in enumerate(circuit.registers) if r.power_up is None]
     every, random = (1 << _TRIES) - 1, Random(0)
     state = [Ternary.filled(register.after_reset, every) for register in circuit.registers]
     unknown = [index for index, r in enumerate(circuit.registers) if r.after_reset is None]
-    small = circuit.first_lut - FIRST_INPUT <= _MOST_SOURCES
-    for _ in range(2 * len(unknown) * small):
+    for _ in range(2 * len(unknown)):
         planes = (random.getrandbits(_TRIES) for _ in range(width(circuit.inputs)))
         inputs = [Ternary(plane ^ every, plane) for plane in planes]
         state = evaluate_ternary(circuit, inputs + state, _TRIES)[len(circuit.drivers) :]

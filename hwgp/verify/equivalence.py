@@ -4,8 +4,10 @@ The claim is that each of the circuit's registers equals its twin in the design,
 power-up value. If that implies equal outputs, and the same claim a cycle later, it always holds.
 """
 
+from collections.abc import Iterable, Sized
 from dataclasses import replace
 from functools import partial
+from itertools import chain, islice
 from typing import NamedTuple
 
 from hwgp.circuit.builder import AND, FALSE, XOR, Literal
@@ -74,7 +76,7 @@ def derived(circuit: Circuit, spec: Reference) -> Circuit | None:
 
 
 def _difference(circuit: Circuit, spec: Reference, seconds: int) -> _Difference | None:
-    if {*identifiers(circuit)} != {*identifiers(spec.circuit)}:
+    if sorted(identifiers(circuit)) != sorted(identifiers(spec.circuit)):
         circuit, spec = (
             sweep_registers(circuit),
             replace(spec, circuit=sweep_registers(spec.circuit)),
@@ -99,15 +101,21 @@ def _difference(circuit: Circuit, spec: Reference, seconds: int) -> _Difference 
     loose = sinks(free, twins(free, state))[:outputs] if free else [FALSE] * outputs
     sides = zip(actual, wanted, loose, strict=False)
     bad = [miter.lut(AND, miter.lut(XOR, a, b), idle ^ 1) for a, b, idle in sides]
-    bad += [miter.lut(XOR, actual[outputs + r], value) for r, value in (constants | after).items()]
-    watched = [*bad, *actual[:outputs], *wanted[:outputs], *loose, *inputs]
-    if (values := miter.witness(bad, watched, partial(by_sweeping, seconds=seconds))) is None:
+    claims = constants | after
+    broken = [miter.lut(XOR, actual[outputs + r], value) for r, value in claims.items()]
+    groups = actual[:outputs], wanted[:outputs], loose, broken, inputs
+    solver = partial(by_sweeping, seconds=seconds)
+    if (values := miter.witness(miter.any(bad + broken), [*chain(*groups)], solver)) is None:
         return None
-    bits = iter(values)
-    wrong, ours, theirs, idle = ([next(bits) for _ in range(n)] for n in (len(bad), *[outputs] * 3))
+    ours, theirs, idle, wrong, bits = _regrouped(values, groups)
     cared = [None if skip else bit for bit, skip in zip(theirs, idle, strict=True)]
     if not (port := wrong_port(design.outputs, cared, ours)):
-        register = list(constants | after)[wrong.index(1) - outputs]
+        register = list(claims)[wrong.index(1)]
         return _Difference(f"the next value of {identifiers(own)[register]}", None)
     given = {one.name: one.value(own) for one, own in by_port(design.inputs, bits)}
     return _Difference(port[0], None if own.registers or state else Failure(given, *port))
+
+
+def _regrouped(values: list[int], groups: Iterable[Sized]) -> list[list[int]]:
+    rest = iter(values)
+    return [list(islice(rest, len(group))) for group in groups]

@@ -48,7 +48,7 @@ def refute_cases(trial: Trial) -> Failure | None:
         wrongs.append(miter.differ(sinks[:outputs], roms(wanted), shown))
         responses += sinks[:outputs]
         state = sinks[outputs:]
-    if not (values := miter.witness([miter.any(wrongs)], [*wrongs, *responses, *row])):
+    if not (values := miter.witness(miter.any(wrongs), [*wrongs, *responses, *row])):
         return None
     cycle, end = values.index(1), len(wrongs) + len(responses)
     response = values[len(wrongs) + cycle * outputs :][:outputs]
@@ -83,11 +83,11 @@ def refute_proof(proof: Proof) -> Failure | None:
     wrong = miter.differ(actual[:outputs], wanted[:outputs], cared)
     if product.failure:
         there = miter.lut(AND, known(own + theirs), miter.among(letter, [product.failure[1]]))
-        confirmed = miter.witness([miter.lut(AND, there, wrong)], [TRUE])
+        confirmed = miter.witness(miter.lut(AND, there, wrong), [TRUE])
         return proof.failure(*product.failure) if confirmed else None
     _require_starts(proof)
     leaves = miter.lut(AND, leads, known(actual[outputs:] + wanted[outputs:]) ^ 1)
-    if miter.witness([miter.lut(AND, known(own + theirs), miter.any([wrong, leaves]))], [TRUE]):
+    if miter.witness(miter.lut(AND, known(own + theirs), miter.any([wrong, leaves])), [TRUE]):
         raise RuntimeError("A fault in hwgp: Yosys refutes its proof. Please report this.")
     return None
 

@@ -1,5 +1,7 @@
 """Twins: a circuit's register and a design's that have one name and one power-up value."""
 
+from collections import Counter
+
 from hwgp.circuit.circuit import Circuit
 from hwgp.export.names import register_identifier
 
@@ -21,14 +23,19 @@ def identifiers(circuit: Circuit) -> list[str]:
 
 def pairs(circuit: Circuit, design: Circuit) -> dict[int, int]:
     """The twin of each of the circuit's registers that has one. No two have the same."""
-    theirs: dict[str, list[int]] = {}
-    for index, name in enumerate(identifiers(design)):
-        theirs.setdefault(name, []).append(index)
-    named = {
-        i: theirs[name].pop(0) for i, name in enumerate(identifiers(circuit)) if theirs.get(name)
-    }
+    theirs = _namesakes(design)
     return {
         own: twin
-        for own, twin in named.items()
+        for name, ours in _namesakes(circuit).items()
+        for own, twin in zip(ours, theirs.get(name, ()), strict=False)
         if design.registers[twin].power_up in (None, circuit.registers[own].power_up)
     }
+
+
+def _namesakes(circuit: Circuit) -> dict[str, list[int]]:
+    """An export tells `a` from `a_reg` by a further `_` on the later one, which gives the order."""
+    marks = Counter({i: len(n) - len(n.rstrip("_")) for i, n in enumerate(circuit.register_names)})
+    found: dict[str, list[int]] = {}
+    for index, name in sorted(enumerate(identifiers(circuit)), key=lambda p: marks[p[0]]):
+        found.setdefault(name, []).append(index)
+    return found

@@ -135,7 +135,7 @@ def _reset_pins(circuit: Circuit, spec: Reference) -> tuple[Port, ...]:
         raise InputError(
             f"the circuit's clock is {clocks[0][0]}, but the design's is {clocks[1][0]}."
         )
-    pins = reset_inputs(spec.circuit.domain)
+    pins = reset_inputs(spec.circuit.domain) if spec.circuit.clock_pins else ()
     own = reset_inputs(circuit.domain) if circuit.clock_pins else ()
     if own and own[0] in (*pins, *spec.inputs):
         return tuple(dict.fromkeys([*pins, *own]))

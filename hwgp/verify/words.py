@@ -34,7 +34,7 @@ def verdict_lines(verdict: Verdict) -> Iterator[str]:
         tally = f" on {verdict.wrong_rows:,} of {rows}." + f" {score}" * bool(verdict.max_score)
         yield f"Wrong{judge}" + (tally if verdict.unit in ("row", "trace") else ":")
         yield from (f"  {failure}" for failure in verdict.failures)
-        yield from _sequence_lines(verdict.failures[0])
+        yield from _sequence_lines(verdict.failures[0], verdict.unit == "proof" or verdict.sampled)
         if verdict.timing and any("x" in str(failure.actual) for failure in verdict.failures):
             yield "An x depends on the earlier state. With a reset first, pass --reset-each-case."
     if verdict.met and verdict.simulator != "reference":
@@ -63,11 +63,11 @@ def _accuracy_lines(verdict: Verdict, accuracy: Accuracy) -> Iterator[str]:
         yield f"On the rows held out: {listed(accuracy.held_out)}."
 
 
-def _sequence_lines(failure: Failure) -> Iterator[str]:
+def _sequence_lines(failure: Failure, by_chance: bool) -> Iterator[str]:
     if failure.power_up:
         yield f"The registers, last first, may power up as {failure.power_up}."
     if any(failure.sequence):
-        yield "The shortest sequence of inputs that shows it:"
+        yield f"{'A' if by_chance else 'The shortest'} sequence of inputs that shows it:"
         for cycle, inputs in enumerate(failure.sequence[:_LONGEST_SEQUENCE]):
             yield f"  cycle {cycle}: {describe(inputs)}"
         if len(failure.sequence) > _LONGEST_SEQUENCE:

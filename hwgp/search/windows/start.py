@@ -10,9 +10,14 @@ from hwgp.errors import InputError
 from hwgp.search.settings import Settings
 from hwgp.search.state import Patchwork, State
 from hwgp.spec.reference import Reference
+from hwgp.tools import log
 from hwgp.verify.equivalence import derived, is_proved
 
-_SECONDS = 10  # To prove a mapping. There is always another start.
+_SECONDS = 30  # To prove one mapping.
+_PASSED_OVER = (
+    "A mapping of {:,} LUTs and depth {} is not proved to be the design, and is not used. Yosys "
+    "may have chosen a value for an x, or for a register that has no initial one."
+)
 
 
 def begun(design: Reference, state: State) -> tuple[Reference, State]:
@@ -43,8 +48,10 @@ def _first(design: Reference, settings: Settings) -> Derivation:
     elif own and not is_proved(own, design):
         raise InputError("the circuit of --from is not proved to be this design. Run check on it.")
     known = known or ([(fitted(own), None)] if own else [])
-    return next(
-        derivation or Derivation(start)
-        for start, derivation in sorted([*known, *starts], key=lambda pair: rank(pair[0]))
-        if derivation or is_proved(start, design, _SECONDS)
+    for start, derivation in sorted([*known, *starts], key=lambda pair: rank(pair[0])):
+        if derivation or is_proved(start, design, _SECONDS):
+            return derivation or Derivation(start)
+        log.info(_PASSED_OVER.format(start.size, start.depth))
+    raise InputError(
+        "no mapping of this design could be proved, so there is nothing to start from."
     )

@@ -20,7 +20,7 @@ from hwgp.spec.readers.netlist import Netlist
 from hwgp.spec.readers.reset import own_reset, reset_values, without_input
 from hwgp.spec.readers.sources import Sources
 from hwgp.spec.reference import MAX_BITS, Reference, require_size
-from hwgp.spec.table import require_bits
+from hwgp.spec.table import MAX_ENUMERATED_INPUTS, require_bits
 from hwgp.tools import ToolError, version_of, yosys
 
 HDL_SUFFIXES = (".v", ".sv", ".blif")
@@ -30,11 +30,13 @@ _FLATTEN = f"proc -norom; flatten; {_STRIP}; tribuf"
 # Nothing here chooses a value for an x, or for a register that has no initial one.
 _CLEAN = "opt -keepdc -nosdff -nodffe"
 _GATES = f"{_CLEAN}; memory -nordff -norom; techmap; {_CLEAN}; dffunmap; opt_clean"
+# Sums and products become the trees that a mapping has. No solver could match two other trees.
+_ARITHMETIC = f"{_CLEAN}; wreduce -keepdc; alumacc"
 # The usual flow, except that it may neither recode the registers nor move them into a memory.
 _MAP = "synth -flatten -noabc -nofsm -nordff; dffunmap; abc -lut {}; opt_clean"
 # The design's own gates, with carries that ripple, mapped for size alone.
 _LEAN = (
-    f"{_FLATTEN}; {_CLEAN}; memory -nordff -norom; "
+    f"{_FLATTEN}; {_ARITHMETIC}; {_CLEAN}; memory -nordff -norom; "
     f"techmap -map ripple -map +/techmap.v; {_CLEAN}; dffunmap; setundef -zero; "
     "abc -lut {} -script lean; opt_clean"
 )
@@ -64,9 +66,10 @@ class _Design(NamedTuple):
     """The script that reads it."""
     netlist: Netlist
     exdc: str | None
+    for_solver: bool
 
 
-def _design(path: Path, top: str | None) -> _Design:
+def _design(path: Path, top: str | None, may_be_large: bool = True) -> _Design:
     if top is not None and not re.fullmatch(r"""[^\s;#"'-][^\s;#"']*""", top):
         raise InputError(f"{top!r} cannot be the name of a module.")
     sources, exdc = Sources(path), None
@@ -79,15 +82,23 @@ def _design(path: Path, top: str | None) -> _Design:
     else:
         main = sources.add_verilog(path)
         read = f"read_verilog -noblackbox {'-sv' * (path.suffix.lower() == '.sv')} {main}"
-    top = _survey(sources, read, top)
+    top, bits = _survey(sources, read, top)
     load = f"{read}; hierarchy -check -top \\{top}"
-    return _Design(
-        sources, main, load, _netlist(sources, f"{load}; {_FLATTEN}; {_GATES}", top), exdc
-    )
+    for_solver = may_be_large and bits > MAX_ENUMERATED_INPUTS
+    steps = load, _FLATTEN, *[_ARITHMETIC] * for_solver, _GATES
+    return _Design(sources, main, load, _netlist(sources, "; ".join(steps), top), exdc, for_solver)
 
 
 def read_hdl(path: Path, top: str | None) -> Reference:
-    sources, _, load, netlist, exdc = _design(path, top)
+    """A stored run knows a design that is not large by its plain gates."""
+    spec = _reference(design := _design(path, top))
+    if design.for_solver and not spec.large:
+        return _reference(_design(path, top, may_be_large=False))
+    return spec
+
+
+def _reference(design: _Design) -> Reference:
+    sources, _, load, netlist, exdc, _ = design
     circuit = plain = netlist.circuit()
     free = netlist.free()
     if exdc:
@@ -104,7 +115,7 @@ def read_circuits(path: Path, top: str | None) -> tuple[list[Circuit], Verilog |
     if path.suffix.lower() not in HDL_SUFFIXES or path.is_dir():
         return [load_circuit(path)], None
     with reading(path):
-        sources, main, _, netlist, _ = _design(path, top)
+        sources, main, _, netlist, *_ = _design(path, top)
         circuit = netlist.circuit()
         doubtful = netlist.with_x_as_inputs() if netlist.has_x() else None
     if reset := own_reset(circuit):
@@ -169,8 +180,11 @@ def _netlist(sources: Sources, script: str, top: str) -> Netlist:
     return Netlist(top, json.loads(text)["modules"][top], sources)
 
 
-def _survey(sources: Sources, read: str, top: str | None) -> str:
-    """The top module's name. A design far past the limits is refused before it becomes gates."""
+def _survey(sources: Sources, read: str, top: str | None) -> tuple[str, int]:
+    """The top module's name, and about how many bits of inputs and state it has.
+
+    A design far past the limits is refused before it becomes gates.
+    """
     choice = f"-top \\{top}" if top else "-auto-top"
     hierarchy = f"design -load read; hierarchy -check {choice}"
     steps = (
@@ -197,11 +211,10 @@ def _survey(sources: Sources, read: str, top: str | None) -> str:
         bits[port["direction"]] += len(port["bits"])
     state = sum(map(_state_bits, flat[top]["cells"].values()))
     require_bits(bits["output"], "output", MAX_BITS)
-    require_bits(
-        max(bits["input"] - 2 * bool(state), 1), "input", MAX_BITS
-    )  # Less clock and reset.
+    inputs = bits["input"] - 2 * bool(state)  # Less clock and reset.
+    require_bits(max(inputs, 1), "input", MAX_BITS)
     require_size(state, sum(map(_fewest_gates, flat[top]["cells"].values())))
-    return top
+    return top, inputs + state
 
 
 def _fewest_gates(cell: Document) -> int:

@@ -40,6 +40,7 @@ class Netlist:
     ) -> None:
         """With `domain`, the clock and an asynchronous reset are those, even if unused."""
         self.domain = domain
+        _with_gaps_as_x(module)
         places = {port: place for place, port in enumerate(sources.port_order)}
         ports = sorted(module["ports"].items(), key=lambda item: places.get(item[0], -1))
         self.name, self.module, self.sources = name, module | {"ports": dict(ports)}, sources
@@ -245,9 +246,23 @@ def _connections(module: Document) -> list[list[Net]]:
     return pins + [port["bits"] for port in module["ports"].values()]
 
 
-def _preference(wire: tuple[str, Document]) -> tuple[bool, int]:
+def _with_gaps_as_x(module: Document) -> None:
+    """A read past the end of a memory gives x, where Yosys leaves a wire of its own undriven."""
+    gaps = {
+        net for name, wire in module["netnames"].items() if "$rdmux" in name for net in wire["bits"]
+    }
+    gaps -= {n for w in module["netnames"].values() if not w["hide_name"] for n in w["bits"]}
+    for cell in module["cells"].values():
+        gaps -= {net for pin in "YQ" for net in cell["connections"].get(pin, ())}
+    for nets in _connections(module) if gaps else ():
+        nets[:] = ["x" if net in gaps and isinstance(net, int) else net for net in nets]
+
+
+def _preference(wire: tuple[str, Document]) -> tuple[bool, int, int]:
     """A wire has a name in each module that it enters. An export's own for a register is best."""
-    return not wire[0].endswith("_reg"), len(wire[0])
+    name, stem = wire[0], wire[0].rstrip("_")
+    own = stem.endswith("_reg")
+    return not own, own * (len(stem) - len(name)), len(name)
 
 
 def _port(name: str, wire: Document) -> Port:
