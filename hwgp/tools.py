@@ -22,6 +22,11 @@ from hwgp.errors import InputError
 log = logging.getLogger("hwgp")
 
 _PREPARING = "Compiling {} for this machine. This takes up to a minute, and happens only once."
+# A solver may never end, so it leaves when its input closes, as it does if we are killed.
+_TETHER = (
+    "import os, threading; "
+    "threading.Thread(target=lambda: (os.read(0, 1), os._exit(1)), daemon=True).start()"
+)
 _PACKAGES = {
     "vvp": "iverilog", "c++": "g++", "iceprog": "fpga-icestorm", "openFPGALoader": "openfpgaloader",
 }  # fmt: skip
@@ -92,8 +97,8 @@ def yowasp(
     """
     program, *arguments = command
     entry = f"{package}.run_{program}".replace("-", "_")
-    script = f"import sys, {entry.split('.')[0]}; sys.exit({entry}(sys.argv[1:]))"
-    pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
+    script = f"{_TETHER}; import sys, {entry.split('.')[0]}; sys.exit({entry}(sys.argv[1:]))"
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
     python = [sys.executable, "-P", "-c", script, *arguments]
     place = {"cwd": folder, "env": _environment(), "encoding": "utf-8", "errors": "replace"}
     with subprocess.Popen(python, **place, **pipes) as process:  # type: ignore[call-overload]
