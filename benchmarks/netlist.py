@@ -17,6 +17,7 @@ class Cover(NamedTuple):
 
 class Netlist:
     def __init__(self, text: str) -> None:
+        self.text = text
         self.inputs: list[str] = []
         self.outputs: list[str] = []
         covers: dict[str, Cover] = {}
@@ -32,7 +33,10 @@ class Netlist:
                 case [first, *_] as row if not first.startswith("."):
                     rows.append(row)
         order = TopologicalSorter({name: cover.fanin for name, cover in covers.items()})
-        self.covers = {name: covers[name] for name in order.static_order() if name in covers}
+        names, live = [name for name in order.static_order() if name in covers], {*self.outputs}
+        for name in reversed(names):  # Yosys leaves wires that nothing drives or reads.
+            live.update(covers[name].fanin * (name in live))
+        self.covers = {name: covers[name] for name in names if name in live}
         self.luts = sum(cover.is_lut for cover in covers.values())
         self.widest = max(len(cover.fanin) for cover in covers.values())
 

@@ -1,5 +1,6 @@
 """ABC and Yosys as rivals, and the one rule by which every tool's result is judged."""
 
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -64,5 +65,18 @@ def yosys_mapping(read: str, folder: Path, k: int = 3, flatten_resets: bool = Fa
     """
     unmap = "dffunmap" if flatten_resets else "dffunmap -ce-only"
     script = f"{read}; synth -flatten -noabc -auto-top; {unmap}; abc -lut {k}; opt_clean"
-    yosys(f"{script}; expose -evert t:*DFF*; opt_clean -purge; write_blif yosys.txt", folder)
-    return Netlist((folder / "yosys.txt").read_text())
+    yosys(f"{script}; opt_clean -purge; write_blif cells.txt", folder)
+    text = (folder / "cells.txt").read_text()
+    text = re.sub(r"(?m)^\.latch (\S+) (\S+).*", r".subckt register D=\1 Q=\2", text)
+    text = re.sub(r"(?m)^\.subckt \S+ (.*)", _as_ports, text)
+    (folder / "yosys.txt").write_text(text)
+    return Netlist(text)
+
+
+def _as_ports(register: re.Match[str]) -> str:
+    pins, lines = dict(pin.split("=", 1) for pin in register[1].split()), []
+    for pin, net in pins.items():
+        port = f"{pins['Q']}.{pin}"
+        side, ends = ("inputs", f"{port} {net}") if pin == "Q" else ("outputs", f"{net} {port}")
+        lines += [f".{side} {port}", f".names {ends}", "1 1"]
+    return "\n".join(lines)

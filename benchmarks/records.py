@@ -4,7 +4,7 @@ python benchmarks/records.py contest FOLDER    2-input gates, beside the IWLS co
 python benchmarks/records.py kept FOLDER       ABC's cec of each circuit in records/
 python benchmarks/records.py structure FOLDER  multipliers and the S-box, from bare tables
 
-FOLDER holds the contest's .truth files.
+FOLDER holds the contest's .truth files. `contest` keeps each circuit that beats a record.
 """
 
 import argparse
@@ -23,6 +23,14 @@ RECORDS = {
     "ex00": 16, "ex02": 59, "ex03": 16, "ex05": 26, "ex11": 16, "ex18": 26, "ex28": 25, "ex29": 22,
     "ex33": 61, "ex34": 29, "ex38": 23, "ex43": 25, "ex44": 40, "ex46": 23, "ex53": 28, "ex55": 96,
 }  # fmt: skip
+_KEPT = Path(__file__).absolute().parent / "records"
+
+
+def _keep(name: str, netlist: Netlist) -> None:
+    path = _KEPT / f"{name}.blif"
+    if netlist.luts < (Netlist(path.read_text()).luts if path.exists() else RECORDS[name]):
+        _KEPT.mkdir(exist_ok=True)
+        path.write_text(netlist.text)
 
 
 def contest(options: argparse.Namespace) -> None:
@@ -33,6 +41,7 @@ def contest(options: argparse.Namespace) -> None:
         entries = [entry(path, 60, seed, lut_size=2) for seed in range(options.seeds)]
         ours, history = median(entries)
         ratios[name] = ours.luts / record
+        _keep(name, min((one.netlist for one in entries), key=lambda netlist: netlist.luts))
         seconds = next(when for when, luts in history if luts == ours.luts)
         sizes = spread([one.netlist.luts for one in entries])
         row(name, sizes, ours.depth, record, ratios[name], f"{seconds:.1f}")
@@ -45,7 +54,7 @@ def contest(options: argparse.Namespace) -> None:
 
 def kept(options: argparse.Namespace) -> None:
     header("Circuit", "Gates", "Depth", "Record", "ABC's `cec`")
-    for path in sorted(Path(__file__).absolute().parent.glob("records/*.blif")):
+    for path in sorted(_KEPT.glob("*.blif")):
         netlist = Netlist(path.read_text())
         with work_folder() as folder:
             (folder / "ours.blif").write_bytes(path.read_bytes())

@@ -26,7 +26,17 @@ _KERNELS = {
     "A table": [_SEVEN],
     "A state machine": [SPECS / "detector.kiss2"],
     "An error bound": [SPECS / "multiplier.toml", "--max-error", "wce=3"],
-    "The genetic method": [SPECS / "decoder.toml", "--fabric", "cellular", "--method", "genetic"],
+    "The genetic method": [
+        SPECS / "decoder.toml",
+        "--fabric",
+        "cellular",
+        "--method",
+        "genetic",
+        "--stop-at",
+        2048,
+        "--time",
+        5,
+    ],
 }
 _AT_ONCE = "import hwgp, os, sys; hwgp.evolve(sys.argv[1], progress=lambda _: os._exit(0))"
 
@@ -45,9 +55,9 @@ def _interruption(spec: Path, folder: Path) -> float:
 
 def starts() -> None:
     with work_folder() as folder:
-        header("`evolve --time 0`, seconds", "With nothing compiled", "Later")
+        header("Seconds to a first checked circuit", "With nothing compiled", "Later")
         for number, (kind, arguments) in enumerate(_KERNELS.items()):
-            command = [*HWGP, "evolve", *arguments, "--time", 0]
+            command = [*HWGP, "evolve", "--time", 0, *arguments]
             cache = {"NUMBA_CACHE_DIR": folder.absolute() / f"cache-{number}"}
             row(kind, *(timed(command, folder, **cache).seconds for _ in range(2)))
         print()

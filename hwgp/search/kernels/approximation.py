@@ -9,7 +9,7 @@ for each output, before the rows cared for, and one more before those is scratch
 from hwgp.circuit.circuit import FIRST_INPUT
 from hwgp.search.kernels.blocks import Block, Blocks, ones, some, spread
 from hwgp.search.kernels.chance import below, chance
-from hwgp.search.kernels.compiler import inline, step, wide
+from hwgp.search.kernels.compiler import inline, spliced, step, wide
 from hwgp.search.kernels.editing import release, replace
 from hwgp.search.kernels.luts import NONE, arity, evaluate, pin, reads, with_pin, without_pin
 from hwgp.search.kernels.moves import Site, any_lut, fill, frees, observed, rework, weakest_pin
@@ -146,7 +146,7 @@ def refit(net: Network, values: Blocks, site: Site, misses: int, tap: bool) -> b
             best, least = fanin, price
     if best == NONE:
         return False
-    table, loss = closest(net, values, site, best, 1)
+    table, loss = closest(net, values, site, best, wide(1))
     if loss == NONE or loss > mendable + worth * savings(net, old, best) + (worth >> 6):
         return False
     if 0 <= net.budget < misses - mendable + loss or (tap and best and table == _INVERTER):
@@ -173,7 +173,7 @@ def tapped(net: Network, values: Blocks, output: int) -> None:
     net.readers[net.driver[output]] += 1
 
 
-@step
+@spliced
 def tolerant_move(net: Network, values: Blocks, may_grow: bool, max_depth: int) -> None:
     tap = net.count < net.capacity and chance(net, _RETAP)
     if tap:

@@ -20,7 +20,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 # Kernels allocate nothing, so they do without reference counts, which cost an atomic per call.
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
-# To int64. Every narrower type that reached a step would have it compiled once more.
+# To int64. Every narrower type or literal that reached a step would have it compiled once more.
 wide = cast(Callable[[Any], int], np.int64)
 
 
@@ -44,13 +44,19 @@ def kernel(function: F) -> F:
 
 
 def step(function: F) -> F:
-    """A part of a kernel, compiled when a kernel needs it."""
-    return register_jitable(**_OPTIONS)(function)
+    """A part of a kernel, compiled once when a kernel needs it. Python cannot call it."""
+    options: dict[str, Any] = _OPTIONS | {"no_cpython_wrapper": True}
+    return cast(F, numba.njit(**options)(function))
 
 
 def inline(function: F) -> F:
-    """A step too short to pay for a call."""
+    """A step too short to pay for a call. In Python it stays a plain function."""
     return register_jitable(forceinline=True, **_OPTIONS)(function)
+
+
+def spliced(function: F) -> F:
+    """A step that strings large ones together. Compiled apart, it would optimise them once more."""
+    return cast(F, numba.njit(inline="always", **_OPTIONS)(function))
 
 
 def primitive(definition: Callable[..., Any]) -> Callable[..., Any]:

@@ -18,7 +18,7 @@ from hwgp.search.front import Genome
 from hwgp.search.genome import PINS
 from hwgp.search.kernels.blocks import Blocks, Words, as_blocks, spread
 from hwgp.search.kernels.chance import below, chance
-from hwgp.search.kernels.compiler import inline, kernel, step, wide
+from hwgp.search.kernels.compiler import inline, kernel, spliced, step, wide
 from hwgp.search.kernels.luts import NONE, arity, pin, with_pin
 from hwgp.search.kernels.network import (
     Network,
@@ -52,7 +52,7 @@ def reuse(net: Network, values: Blocks, goal: Goal, keepers: int, mixed: int, fi
     One that they do reach would fit here by luck, and in no other branch.
     """
     best = 0
-    for index in range(completions(net, values, goal, keepers, mixed, 0)):
+    for index in range(completions(net, values, goal, keepers, mixed, wide(0))):
         signal = candidate(net, index)
         fit = admitted(net, signal) and not net.support[signal] & fixed
         if fit and (not best or net.level[signal] < net.level[best]):
@@ -81,13 +81,13 @@ def frame(net: Network, level: int) -> Goal:
     return Goal(net.capacity + 2 * level, net.capacity + 2 * level + 1)
 
 
-@step
+@spliced
 def build(net: Network, values: Blocks, output: int) -> int:
     """The signal for an output, split as in `net.plan`, or `NONE` if the network is full.
 
     `net.stack[level]` holds the fanins that the split at each level has so far.
     """
-    level = fixed = signal = 0
+    level = fixed = signal = wide(0)
     net.stack[0] = 0
     while level >= 0:
         if net.count == net.capacity or net.halt:
@@ -130,7 +130,7 @@ def serves(net: Network, values: Blocks, output: int) -> bool:
     return not (ones & 0b01 or zeros & 0b10) and admitted(net, driver)
 
 
-@step
+@spliced
 def decompose(net: Network, values: Blocks, base: Genome, recipe: Recipe) -> bool:
     """Build every output, reusing what fits of `base`. False if the network fills up first."""
     load(net, values, base)

@@ -4,9 +4,9 @@ import numpy as np
 
 from hwgp.search.genome import PIN_BITS, PINS
 from hwgp.search.kernels.blocks import Block, Blocks, spread
-from hwgp.search.kernels.compiler import inline, step
+from hwgp.search.kernels.compiler import inline, wide
 
-NONE = -1  # No such LUT or signal was found.
+NONE = wide(-1)  # No such LUT or signal was found.
 _PIN = (1 << PIN_BITS) - 1
 
 # For each pin, the entries of a table in which it is low.
@@ -56,7 +56,7 @@ def depends(table: int, index: int) -> bool:
     return bool((table ^ table >> (1 << index)) & _LOW[index])
 
 
-@step
+@inline
 def merge_pin(entries: int, index: int) -> int:
     """A set of entries, renumbered for a LUT that has lost pin `index`."""
     entries = either(entries, index)

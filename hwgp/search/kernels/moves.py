@@ -6,7 +6,7 @@ from hwgp.circuit.circuit import FIRST_INPUT
 from hwgp.search.genome import PINS
 from hwgp.search.kernels.blocks import Blocks
 from hwgp.search.kernels.chance import below, chance
-from hwgp.search.kernels.compiler import inline, step, wide
+from hwgp.search.kernels.compiler import inline, spliced, step, wide
 from hwgp.search.kernels.editing import isolate, observe, release, replace
 from hwgp.search.kernels.luts import NONE, arity, pin, reads, with_pin, without_pin
 from hwgp.search.kernels.network import Network, admitted, highest, insert, shun
@@ -132,8 +132,8 @@ def split(net: Network, values: Blocks, site: Site) -> int:
             return outer
         # The outer table can undo an inversion in any class, so each gets a random polarity.
         delegate(net, values, site.goal, site.rest, outer, ones & zeros, below(net, 256))
-        inner = fill(net, 0, dropped if chance(net, 0.7) else old, 0.6, site.ceiling - 1)
-        inner = complete(net, values, site.rest, inner, 0, site.ceiling - 1)
+        inner = fill(net, wide(0), dropped if chance(net, 0.7) else old, 0.6, site.ceiling - 1)
+        inner = complete(net, values, site.rest, inner, wide(0), site.ceiling - 1)
         if inner == NONE:
             continue
         inner, table = solve(net, values, site.rest, inner)
@@ -159,7 +159,7 @@ def any_lut(net: Network) -> int:
     return int(net.first_lut + below(net, net.count - net.first_lut))
 
 
-@inline
+@spliced
 def observed(net: Network, values: Blocks, position: int, may_grow: bool, max_depth: int) -> Site:
     """The LUT at `position`, with its care set. No path may grow past `max_depth`."""
     height = isolate(net, position)
@@ -173,7 +173,7 @@ def observed(net: Network, values: Blocks, position: int, may_grow: bool, max_de
     return site
 
 
-@inline
+@spliced
 def rework(net: Network, values: Blocks, site: Site) -> None:
     fanin = NONE if site.may_grow else rewire(net, values, site)
     room = net.count < net.capacity
@@ -186,6 +186,6 @@ def rework(net: Network, values: Blocks, site: Site) -> None:
         replace(net, values, fanin, table, site.rest.want)
 
 
-@step
+@spliced
 def move(net: Network, values: Blocks, may_grow: bool, max_depth: int) -> None:
     rework(net, values, observed(net, values, any_lut(net), may_grow, max_depth))

@@ -1,6 +1,7 @@
 """The guided walk: move after move, each from one correct network to another."""
 
 from collections.abc import Callable
+from types import FunctionType
 from typing import NamedTuple
 
 import numpy as np
@@ -33,32 +34,35 @@ class Shelf(NamedTuple):
     last: Genome
 
 
+def _walk(
+    net: Network, words: Words, genome: Genome, climate: Climate, shelf: Shelf
+) -> tuple[int, int, int]:
+    """Returns the number of moves, the sum of the sizes at each, and the last depth."""
+    values = as_blocks(words)
+    load(net, values, genome)
+    sweep(net)
+    moves = total = 0
+    while True:
+        luts, levels = net.count - net.first_lut, depth(net)
+        cost = (luts + 1 << COST_SHIFT) - 1 - net.readers[0]
+        if cost < shelf.costs[levels]:
+            store(net, shelf.best[levels])
+            for deeper in range(levels, len(shelf.costs)):
+                shelf.costs[deeper] = min(shelf.costs[deeper], cost)
+        if net.work >= climate.work or moves == climate.moves or net.halt or luts == 0:
+            store(net, shelf.last)
+            return moves, total, levels
+        may_grow = luts < climate.max_luts and chance(net, climate.growth)
+        move(net, values, may_grow, climate.max_depth)
+        moves += 1
+        total += luts
+
+
 def walker(
     move: Callable[[Network, Blocks, bool, int], None],
 ) -> Callable[..., tuple[int, int, int]]:
-    def walk(
-        net: Network, words: Words, genome: Genome, climate: Climate, shelf: Shelf
-    ) -> tuple[int, int, int]:
-        """Returns the number of moves, the sum of the sizes at each, and the last depth."""
-        values = as_blocks(words)
-        load(net, values, genome)
-        sweep(net)
-        moves = total = 0
-        while True:
-            luts, levels = net.count - net.first_lut, depth(net)
-            cost = (luts + 1 << COST_SHIFT) - 1 - net.readers[0]
-            if cost < shelf.costs[levels]:
-                store(net, shelf.best[levels])
-                for deeper in range(levels, len(shelf.costs)):
-                    shelf.costs[deeper] = min(shelf.costs[deeper], cost)
-            if net.work >= climate.work or moves == climate.moves or net.halt or luts == 0:
-                store(net, shelf.last)
-                return moves, total, levels
-            may_grow = luts < climate.max_luts and chance(net, climate.growth)
-            move(net, values, may_grow, climate.max_depth)
-            moves += 1
-            total += luts
-
+    """The walk by another move. As a closure's variable, that would defeat numba's cache."""
+    walk = FunctionType(_walk.__code__, globals() | {"move": move})
     walk.__qualname__ = f"walk_by_{move.__name__}"
     return kernel(walk)
 
