@@ -20,7 +20,7 @@ from hwgp.search.guided.problem import Problem
 from hwgp.search.guided.workspace import Workspace
 from hwgp.search.kernels import walk
 from hwgp.search.kernels.blocks import ROWS, allocate, as_blocks
-from hwgp.search.kernels.luts import evaluate
+from hwgp.search.kernels.luts import evaluate, pin
 from hwgp.search.settings import Settings
 
 # Tables, and the size at which to stop evolving and walk.
@@ -64,19 +64,19 @@ def _simulate(words, fanins, tables):
 
 
 @numba.njit
-def _copy(words):
+def _copy(words, fanins):
     """The same loads and stores, with the least logic that needs them."""
     values = as_blocks(words)
     for _ in range(_ROUNDS):
         for lut in range(8, _SIGNALS):
+            a, b, c = pin(fanins[lut], 0), pin(fanins[lut], 1), pin(fanins[lut], 2)
             for block in range(values.shape[1]):
-                near = values[lut - 1, block] ^ values[lut - 3, block]
-                values[lut, block] = near ^ values[lut - 8, block]
+                values[lut, block] = values[a, block] ^ values[b, block] ^ values[c, block]
     return _ROUNDS * (_SIGNALS - 8) * values.shape[1] * ROWS
 
 
 def simulation() -> None:
-    header("Rows", "G LUT-cases/s", "With one xor for each LUT", "Share of that")
+    header("Rows", "G LUT-cases/s", "With only xors", "Share of that")
     random = np.random.default_rng(0)
     pins = [random.integers(2, np.maximum(np.arange(_SIGNALS), 3)) for _ in range(3)]
     fanins = sum(signal << PIN_BITS * index for index, signal in enumerate(pins))
@@ -84,7 +84,7 @@ def simulation() -> None:
     for blocks in (1, 4, 17, 65, 257):
         words = allocate(_SIGNALS, blocks)
         ours = _fastest(lambda words=words: _simulate(words, fanins, tables))
-        limit = _fastest(lambda words=words: _copy(words))
+        limit = _fastest(lambda words=words: _copy(words, fanins))
         row(f"{blocks * ROWS:,}", round(ours / 1e9), round(limit / 1e9), f"{ours / limit:.0%}")
 
 

@@ -37,7 +37,8 @@ class Netlist:
         for name in reversed(names):  # Yosys leaves wires that nothing drives or reads.
             live.update(covers[name].fanin * (name in live))
         self.covers = {name: covers[name] for name in names if name in live}
-        self.luts = sum(cover.is_lut for cover in covers.values())
+        # ABC copies a LUT that drives several outputs, and is not charged for that.
+        self.luts = len({repr(cover) for cover in covers.values() if cover.is_lut})
         self.widest = max(len(cover.fanin) for cover in covers.values())
 
     @property

@@ -22,6 +22,7 @@ from hwgp.errors import InputError
 log = logging.getLogger("hwgp")
 
 _PREPARING = "Compiling {} for this machine. This takes up to a minute, and happens only once."
+_COMPILING = 240  # Seconds, on a slow machine.
 # A solver may never end, so it leaves when its input closes, as it does if we are killed.
 _TETHER = (
     "import os, threading; "
@@ -93,7 +94,7 @@ def yowasp(
 
     These are WebAssembly, and cannot see the system's temporary files by their full names. After
     ABC has run, Yosys writes errors only to its log, the file `journal`. After
-    `seconds` the program is killed, unless it has to be compiled first.
+    `seconds` the program is killed, or later if it has to be compiled first.
     """
     program, *arguments = command
     entry = f"{package}.run_{program}".replace("-", "_")
@@ -109,6 +110,8 @@ def yowasp(
                 lines.append(line)
                 if line.startswith("Preparing to run"):
                     alarm.cancel()
+                    alarm = Timer(min(seconds + _COMPILING, TIMEOUT_MAX), process.kill)
+                    alarm.start()
                     _announce(program)
         except KeyboardInterrupt:
             process.kill()

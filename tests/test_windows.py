@@ -191,6 +191,21 @@ def test_an_export_with_namesakes_and_a_short_memory_is_proved_and_clears_its_x(
     assert hwgp.check(tmp_path / "run", spec, simulator="icarus")
 
 
+def test_an_x_frees_only_what_its_own_register_says(read, tmp_path):
+    text = """module m(input clk, input [23:0] d, output y, z);
+      reg a = 0, a_reg = 0;
+      always @(posedge clk) {{a, a_reg}} <= {{d[0], ^d}};
+      assign z = a_reg, y = {};
+    endmodule"""
+    spec = read("spec.v", text.format("a ? 1'bx : 1'b0"))
+    assert not is_proved(read("own.v", text.format("a_reg")).circuit, spec)
+
+
+def test_a_clock_that_the_design_lacks_is_refused():
+    with pytest.raises(InputError, match="has none"):
+        hwgp.check(tangle(1, registers=2), Reference(tangle(1)))
+
+
 def test_a_design_with_registers_is_replaced(accumulator):
     spec, result, folder = accumulator
     assert result.verdict.evidence == "every reachable state"

@@ -27,7 +27,7 @@ from hwgp.verify.verdict import Failure, TooLargeError, Verdict, wrong_port
 
 SECONDS = 60  # For the solver.
 _SIMULATED_CYCLES, _SIMULATED_TRACES = 1 << 18, 1024
-_GAVE_UP = f"no mismatch was found, and the solver gave up after {SECONDS} s."
+_GAVE_UP = f"no mismatch was found, and the solver had no answer within {SECONDS} s."
 _IN_SOME_STATE = (
     "{} differs in some state, though in none that a simulation reached. This proof needs the "
     "registers to have the design's names, power-up values and meanings."
@@ -86,10 +86,10 @@ def _difference(circuit: Circuit, spec: Reference, seconds: int) -> _Difference 
     inputs, state = miter.variables(width(design.inputs)), miter.variables(len(design.registers))
 
     def sinks(one: Circuit, known: dict[int, Literal]) -> list[Literal]:
-        held = [
+        values = [
             known[r] if r in known else miter.variables(1)[0] for r in range(len(one.registers))
         ]
-        signals = miter.copy(one, inputs + held)
+        signals = miter.copy(one, inputs + values)
         return [signals[sink] for sink in one.sinks]
 
     def twins(one: Circuit, values: list[Literal]) -> dict[int, Literal]:
@@ -98,7 +98,11 @@ def _difference(circuit: Circuit, spec: Reference, seconds: int) -> _Difference 
     constants = {i: r.power_up for i, r in enumerate(own.registers) if r.power_up is not None}
     wanted = sinks(design, dict(enumerate(state)))
     actual, after = sinks(own, constants | twins(own, state)), twins(own, wanted[outputs:])
-    loose = sinks(free, twins(free, state))[:outputs] if free else [FALSE] * outputs
+    loose = [FALSE] * outputs
+    if free:  # It keeps the registers that the design may have lost.
+        held = dict(zip(design.register_names, state, strict=False))
+        shared = {r: held[name] for r, name in enumerate(free.register_names) if name in held}
+        loose = sinks(free, shared)[:outputs]
     sides = zip(actual, wanted, loose, strict=False)
     bad = [miter.lut(AND, miter.lut(XOR, a, b), idle ^ 1) for a, b, idle in sides]
     claims = constants | after

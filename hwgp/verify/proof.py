@@ -131,6 +131,8 @@ def unfolded(circuit: Circuit, spec: Reference) -> tuple[Circuit, Circuit, Circu
 def _reset_pins(circuit: Circuit, spec: Reference) -> tuple[Port, ...]:
     """Those of either side, if the design has such an input. Any other reset stays idle."""
     clocks = circuit.clock_pins[:1], spec.circuit.clock_pins[:1]
+    if clocks[0] and not clocks[1]:
+        raise InputError(f"the circuit has the clock {clocks[0][0]}, and the design has none.")
     if clocks[0] not in ([], clocks[1]):
         raise InputError(
             f"the circuit's clock is {clocks[0][0]}, but the design's is {clocks[1][0]}."

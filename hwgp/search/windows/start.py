@@ -16,7 +16,7 @@ from hwgp.verify.equivalence import derived, is_proved
 _SECONDS = 30  # To prove one mapping.
 _PASSED_OVER = (
     "A mapping of {:,} LUTs and depth {} is not proved to be the design, and is not used. Yosys "
-    "may have chosen a value for an x, or for a register that has no initial one."
+    "may have chosen a value for an x or an unknown register, or the solver ran out of time."
 )
 
 
