@@ -8,6 +8,7 @@ FOLDER holds the contest's .truth files. `contest` keeps each circuit that beats
 """
 
 import argparse
+import re
 import sys
 from pathlib import Path
 
@@ -26,11 +27,20 @@ RECORDS = {
 _KEPT = Path(__file__).absolute().parent / "records"
 
 
+def _in_contest_order(blif: str) -> str:
+    """The contest lists ports from the lowest bit up, and `cec -n` pairs them by position."""
+    return re.sub(
+        r"(?m)^(\.inputs|\.outputs) (.*)",
+        lambda line: " ".join([line[1], *reversed(line[2].split())]),
+        blif,
+    )
+
+
 def _keep(name: str, netlist: Netlist) -> None:
     path = _KEPT / f"{name}.blif"
     if netlist.luts < (Netlist(path.read_text()).luts if path.exists() else RECORDS[name]):
         _KEPT.mkdir(exist_ok=True)
-        path.write_text(netlist.text)
+        path.write_text(_in_contest_order(netlist.text))
 
 
 def contest(options: argparse.Namespace) -> None:
