@@ -1,3 +1,5 @@
+import compileall
+
 import pytest
 from hypothesis import settings
 
@@ -21,8 +23,9 @@ def read(tmp_path):
 
 
 def pytest_sessionstart(session):
-    """Yosys compiles itself on first use. Once is enough, and no test should see its notice."""
+    """Compile once what hundreds of processes load. No test should see Yosys's notice of it."""
     if not hasattr(session.config, "workerinput"):
+        compileall.compile_dir(hwgp.__path__[0], quiet=2)
         with work_folder() as folder:
             yosys("", folder)
 

@@ -6,18 +6,16 @@ import threading
 from contextlib import contextmanager
 
 import pytest
-from helpers import require_tool
 
 from hwgp.hardware.link.protocol import END
 from hwgp.hardware.link.simulated import SimulatedPort
 
 
 @contextmanager
-def plugged_in(gateware, meddle=lambda number, frame: frame):
+def plugged_in(simulation, meddle=lambda number, frame: frame):
     """Gives the port's name. `meddle` may change the nth frame, either way; None unplugs."""
-    require_tool("c++")
     tty = pytest.importorskip("tty")
-    board, (master, slave), done = SimulatedPort(gateware), os.openpty(), threading.Event()
+    board, (master, slave), done = SimulatedPort(simulation), os.openpty(), threading.Event()
     tty.setraw(slave)
 
     def serve():

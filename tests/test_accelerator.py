@@ -16,7 +16,6 @@ from hwgp import InputError, Timing
 from hwgp.hardware.accelerator import driver, registers
 from hwgp.hardware.accelerator.cases import task_of
 from hwgp.hardware.accelerator.driver import SIMULATED, Accelerator, Founder, Gene, connect
-from hwgp.hardware.accelerator.gateware import Gateware
 from hwgp.hardware.accelerator.sequencer import clocks
 from hwgp.hardware.accelerator.verilog import accelerator_verilog
 from hwgp.hardware.board.boards import BOARDS
@@ -35,7 +34,8 @@ def board():
 
 
 def terminal(**options):
-    return plugged_in(Gateware(SIMULATED, DIVISOR), **options)
+    require_tool("c++")
+    return plugged_in(driver.simulation(), **options)
 
 
 def founder(cells, inputs, seed=1):
@@ -96,7 +96,7 @@ def test_from_any_state_the_host_confirms_each_score(board, feedback):
 def test_a_generation_takes_the_clocks_that_projections_assume(board):
     spec = hwgp.load_spec(SPECS / "times_three.toml")
     task = task_of(replace(spec, timing=replace(spec.timing, reset_each_case=True)), SIMULATED)
-    with closing(Accelerator(port := SimulatedPort(Gateware(SIMULATED, DIVISOR)), "sim")) as own:
+    with closing(Accelerator(port := SimulatedPort(driver.simulation()), "sim")) as own:
         own.evolve(task, [founder(random_vector(Random(0), 7, 8, 64)[0], 7)], 1)
         own._link.write(registers.RUN, [1000])
         port.write(bytes([protocol.END]) * 10_000)

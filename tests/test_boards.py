@@ -6,7 +6,7 @@ from dataclasses import replace
 from random import Random
 
 import pytest
-from helpers import ROOT, SPECS, hwgp_cli, tool
+from helpers import ROOT, SPECS, hwgp_cli, require_tool, tool
 from terminal import plugged_in
 from unpacked import CELLS, compiled, unpack
 
@@ -15,10 +15,15 @@ from hwgp import Circuit, InputError, Lut, Port, Register
 from hwgp.hardware.board.boards import BOARDS
 from hwgp.hardware.board.places import places_of, wire_up
 from hwgp.hardware.board.serial import Harness, run_on
-from hwgp.hardware.link.simulated import DIVISOR
+from hwgp.hardware.link import simulated
 from hwgp.hardware.simulation import simulate
 
 COUNTER = hwgp.load_circuit(ROOT / "hdl/bcd_counter")
+
+
+def harnessed(circuit):
+    require_tool("c++")
+    return plugged_in(simulated.compiled(Harness(circuit, simulated.DIVISOR)))
 
 
 def placed(circuit, board="icebreaker", **wishes):
@@ -123,7 +128,7 @@ def test_missed_timing_leaves_no_bitstream_and_names_a_rate_that_works(tmp_path)
 
 def test_check_runs_a_spec_on_the_board():
     spec = hwgp.load_spec(SPECS / "bcd_counter.v")
-    with plugged_in(Harness(COUNTER, DIVISOR)) as port:
+    with harnessed(COUNTER) as port:
         done = hwgp_cli("check", ROOT / "hdl/bcd_counter", SPECS / "bcd_counter.v", "--port", port)
         assert (done.returncode, "The board agrees" in done.stdout) == (0, True)
         with pytest.raises(InputError, match="holds another circuit"):
@@ -134,7 +139,7 @@ def test_a_board_that_misbehaves_fails_the_check(monkeypatch):
     from hwgp.hardware.board import serial
 
     monkeypatch.setattr(serial, "_fingerprint", lambda circuit: bytes(24))
-    with plugged_in(Harness(replace(COUNTER, drivers=(*COUNTER.drivers[:4], 0)), DIVISOR)) as port:
+    with harnessed(replace(COUNTER, drivers=(*COUNTER.drivers[:4], 0))) as port:
         verdict = hwgp.check(COUNTER, hwgp.load_spec(SPECS / "bcd_counter.v"), port=port)
     assert (verdict.simulator, verdict.failure.port, verdict.failure.actual) == (
         "board",
@@ -162,6 +167,6 @@ def test_the_harness_agrees_with_the_component_on_wide_ports_and_resets(synchron
         return resets | {"x": random.getrandbits(40)}
 
     cases = [[cycle() for _ in range(20)] for _ in range(5)]
-    with plugged_in(Harness(circuit, DIVISOR)) as port:
+    with harnessed(circuit) as port:
         for options in ((False, True), (True, True)):
             assert run_on(port, circuit, cases, *options) == simulate(circuit, cases, *options)

@@ -171,8 +171,9 @@ def test_every_start_and_every_walk_is_correct(seed):
 def test_no_kernel_leaves_its_arrays():
     chosen = "every_start_and_every_walk or each_lut_size or wide_listed or depth_limit"
     chosen += " or the_kernel_scores or never_claims or every_scheme or the_preset"
+    files = [f"tests/test_{name}.py" for name in ("genetic", "kernels", "search")]
     done = subprocess.run(
-        [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", "-k", chosen],
+        [sys.executable, "-m", "pytest", "-n", "0", "-p", "no:cacheprovider", "-k", chosen, *files],
         cwd=ROOT,
         env=os.environ | {"NUMBA_BOUNDSCHECK": "1"},
         capture_output=True,

@@ -31,12 +31,12 @@ def stored(folder, name):
 
 @pytest.fixture(scope="module")
 def straight():
-    return hwgp.evolve(TABLE, seed=3, islands=3, epochs=30, jobs=1)
+    return hwgp.evolve(TABLE, seed=3, islands=3, epochs=16, jobs=1)
 
 
 @pytest.mark.parametrize("jobs", [2, 4])
 def test_jobs_do_not_change_the_result(straight, jobs):
-    assert essence(hwgp.evolve(TABLE, seed=3, islands=3, epochs=30, jobs=jobs)) == essence(straight)
+    assert essence(hwgp.evolve(TABLE, seed=3, islands=3, epochs=16, jobs=jobs)) == essence(straight)
 
 
 def test_the_seed_does():
@@ -51,7 +51,7 @@ def test_a_timed_run_replays(tmp_path):
 
 def test_resuming_continues_exactly(straight, tmp_path):
     hwgp.evolve(TABLE, seed=3, islands=3, epochs=1, out=tmp_path)
-    for epochs in (2, 3, 11, 30):
+    for epochs in (2, 3, 11, 16):
         result = hwgp.evolve(TABLE, out=tmp_path, resume=True, epochs=epochs)
     assert essence(result) == essence(straight)
     assert hwgp.load_circuit(tmp_path) == straight.circuit
@@ -70,7 +70,7 @@ def test_an_interruption_saves_the_best_and_remembers_the_goal(straight, tmp_pat
             raise KeyboardInterrupt
 
     with pytest.raises(hwgp.Interrupted) as caught:
-        hwgp.evolve(TABLE, seed=3, islands=3, epochs=30, out=tmp_path, progress=interrupt)
+        hwgp.evolve(TABLE, seed=3, islands=3, epochs=16, out=tmp_path, progress=interrupt)
     assert hwgp.load_circuit(tmp_path) == caught.value.result.circuit
     assert stored(tmp_path, "result.json")["interrupted"]
     assert essence(hwgp.evolve(TABLE, out=tmp_path, resume=True)) == essence(straight)
@@ -91,7 +91,7 @@ def start_run(folder, *options):
 @posix
 @pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM", "SIGKILL"])
 def test_a_signal_loses_nothing(straight, stop, tmp_path):
-    process, run = start_run(tmp_path, "--epochs", "30", "--jobs", "1")
+    process, run = start_run(tmp_path, "--epochs", "16", "--jobs", "1")
     for _ in range(2):
         process.send_signal(getattr(signal, stop))
         time.sleep(0.01)

@@ -2,6 +2,8 @@
 
 import time
 from collections.abc import Sequence
+from ctypes import CDLL
+from functools import cache
 from typing import NamedTuple
 
 from hwgp.errors import OutageError
@@ -38,10 +40,16 @@ class Survivor(NamedTuple):
     misses: int
 
 
+@cache
+def simulation() -> CDLL:
+    """Elaborating the gateware takes seconds, even when its compilation is on disk."""
+    return simulated.compiled(Gateware(SIMULATED, simulated.DIVISOR))
+
+
 def connect(port: str) -> "Accelerator":
     """`port` is a serial port, or "sim"."""
     if port == "sim":
-        return Accelerator(simulated.SimulatedPort(Gateware(SIMULATED, simulated.DIVISOR)), port)
+        return Accelerator(simulated.SimulatedPort(simulation()), port)
     return Accelerator(open_port(port), port)
 
 
