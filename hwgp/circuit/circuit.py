@@ -12,6 +12,7 @@ from hwgp.errors import InputError
 
 FIRST_INPUT = 2
 MAX_LUT_SIZE = 4
+MAX_ENUMERATED_INPUTS = 20
 
 
 class Lut(NamedTuple):

@@ -5,11 +5,11 @@ from dataclasses import replace
 from random import Random
 
 from hwgp.circuit.builder import FALSE, MUX, OR, Builder, literals, tidy
-from hwgp.circuit.circuit import FIRST_INPUT, Circuit, ClockDomain, Register
+from hwgp.circuit.circuit import FIRST_INPUT, MAX_ENUMERATED_INPUTS, Circuit, ClockDomain, Register
 from hwgp.circuit.ports import Port, width
 from hwgp.circuit.reference import Ternary, evaluate_ternary
 
-_TRIES, _MOST_SOURCES = 4096, 20
+_TRIES = 4096
 
 
 def sources(circuit: Circuit) -> list[int]:
@@ -131,7 +131,7 @@ def never_known(circuit: Circuit) -> list[int]:
 
     In a large circuit, one x can hide much else for long, so every register without a value counts.
     """
-    if circuit.first_lut - FIRST_INPUT > _MOST_SOURCES:
+    if circuit.first_lut - FIRST_INPUT > MAX_ENUMERATED_INPUTS:
         return [index for index, r in enumerate(circuit.registers) if r.power_up is None]
     every, random = (1 << _TRIES) - 1, Random(0)
     state = [Ternary.filled(register.after_reset, every) for register in circuit.registers]

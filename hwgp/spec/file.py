@@ -5,7 +5,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from hwgp.circuit import file as circuit_file
-from hwgp.circuit.circuit import Circuit, ClockDomain
+from hwgp.circuit.circuit import MAX_ENUMERATED_INPUTS, Circuit, ClockDomain
 from hwgp.circuit.ports import Port, width
 from hwgp.circuit.timing import Timing
 from hwgp.files import Document, Format, digest, dumps, write_text
@@ -14,7 +14,7 @@ from hwgp.spec.kinds import Spec
 from hwgp.spec.machine import Machine, State
 from hwgp.spec.reference import Reference
 from hwgp.spec.scheme import Scheme
-from hwgp.spec.table import MAX_ENUMERATED_INPUTS, Frame, Table, enumeration
+from hwgp.spec.table import Frame, Table, enumeration
 from hwgp.spec.traces import Traces
 
 FORMAT = Format("spec", 2)

@@ -6,13 +6,14 @@ from typing import NamedTuple, TypeVar, cast
 import numpy as np
 from numpy.typing import NDArray
 
+from hwgp.circuit.circuit import MAX_ENUMERATED_INPUTS
 from hwgp.circuit.ports import Port, by_port
 from hwgp.errors import InputError
 from hwgp.spec.bound import MAX_BITS, Bound, Scale
 from hwgp.spec.kinds import Spec, simplest
 from hwgp.spec.planes import numbers
 from hwgp.spec.reference import Reference
-from hwgp.spec.table import MAX_ENUMERATED_INPUTS, Table
+from hwgp.spec.table import Table
 
 S = TypeVar("S", bound=Spec)
 

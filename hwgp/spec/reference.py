@@ -4,12 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from hwgp.circuit.circuit import Circuit
+from hwgp.circuit.circuit import MAX_ENUMERATED_INPUTS, Circuit
 from hwgp.circuit.ports import Port, unused_name, width
 from hwgp.circuit.reference import evaluate
 from hwgp.errors import InputError
 from hwgp.spec.bound import Bound
-from hwgp.spec.table import MAX_ENUMERATED_INPUTS, MAX_OUTPUTS, Table, enumeration, require_ports
+from hwgp.spec.table import MAX_OUTPUTS, Table, enumeration, require_ports
 
 MAX_BITS = 4096  # Of inputs, of outputs, and of state.
 MAX_GATES = 60_000

@@ -6,7 +6,7 @@ from functools import cached_property, reduce
 from operator import or_
 from typing import NamedTuple
 
-from hwgp.circuit.circuit import Circuit
+from hwgp.circuit.circuit import MAX_ENUMERATED_INPUTS, Circuit
 from hwgp.circuit.ports import Port, by_port, require_distinct, require_name, width
 from hwgp.circuit.reference import counter_bit
 from hwgp.circuit.timing import Timing
@@ -15,7 +15,6 @@ from hwgp.spec.bound import Bound, Fit
 from hwgp.spec.scheme import Scheme
 from hwgp.words import count
 
-MAX_ENUMERATED_INPUTS = 20
 MAX_INPUTS = 64
 MAX_ROWS = 1 << MAX_ENUMERATED_INPUTS
 MAX_OUTPUTS = 256

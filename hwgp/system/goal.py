@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from hwgp.circuit.circuit import Circuit, ClockDomain
+from hwgp.circuit.circuit import MAX_ENUMERATED_INPUTS, Circuit, ClockDomain
 from hwgp.circuit.ports import Port
 from hwgp.circuit.registers import sources
 from hwgp.circuit.timing import Timing
@@ -20,7 +20,7 @@ from hwgp.spec.file import fingerprint
 from hwgp.spec.independence import isolated
 from hwgp.spec.kinds import Spec, is_large, simplest
 from hwgp.spec.reference import Reference
-from hwgp.spec.table import MAX_ENUMERATED_INPUTS, Table
+from hwgp.spec.table import Table
 from hwgp.spec.traces import Traces
 from hwgp.verify.check import check
 

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from hwgp.circuit.circuit import FIRST_INPUT, Circuit, ClockDomain, Register
+from hwgp.circuit.circuit import FIRST_INPUT, MAX_ENUMERATED_INPUTS, Circuit, ClockDomain, Register
 from hwgp.circuit.ports import by_port, width
 from hwgp.circuit.registers import keep_registers, live_registers
 from hwgp.errors import InputError
@@ -16,7 +16,7 @@ from hwgp.search.sequential.merging import Node
 from hwgp.spec.machine import NOWHERE, Machine
 from hwgp.spec.planes import pack, planes_of, unpack
 from hwgp.spec.reference import cut_ports
-from hwgp.spec.table import MAX_ENUMERATED_INPUTS, MAX_ROWS, Table, significance, union
+from hwgp.spec.table import MAX_ROWS, Table, significance, union
 
 _SPARE_BITS = 4  # Beyond the fewest that tell the states apart. More can mean fewer LUTs.
 

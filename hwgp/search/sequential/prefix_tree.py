@@ -5,10 +5,11 @@ from random import Random
 
 import numpy as np
 
+from hwgp.circuit.circuit import MAX_ENUMERATED_INPUTS
 from hwgp.circuit.ports import width
 from hwgp.search.sequential.merging import Merge, Node, Partition, best_evidence
 from hwgp.spec.machine import Machine, State
-from hwgp.spec.table import MAX_ENUMERATED_INPUTS, significance
+from hwgp.spec.table import significance
 from hwgp.spec.traces import Traces
 
 _EFFORT = 3_000_000  # About a second.

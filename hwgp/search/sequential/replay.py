@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hwgp.circuit.circuit import Circuit
+from hwgp.circuit.circuit import MAX_ENUMERATED_INPUTS, Circuit
 from hwgp.circuit.ports import width
 from hwgp.circuit.reference import evaluate
 from hwgp.circuit.registers import sources
@@ -15,7 +15,7 @@ from hwgp.search.sequential.machine_core import MachineCore
 from hwgp.spec.machine import Machine, State
 from hwgp.spec.planes import Flags, pack, unpack
 from hwgp.spec.reference import cut_ports
-from hwgp.spec.table import MAX_ENUMERATED_INPUTS, MAX_ROWS, Table, significance
+from hwgp.spec.table import MAX_ROWS, Table, significance
 from hwgp.spec.traces import Traces
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hwgp.cache import cached
-from hwgp.circuit.circuit import Circuit
+from hwgp.circuit.circuit import MAX_ENUMERATED_INPUTS, Circuit
 from hwgp.circuit.file import load_circuit
 from hwgp.circuit.unknowns import bounds
 from hwgp.errors import InputError
@@ -20,7 +20,7 @@ from hwgp.spec.readers.netlist import Netlist
 from hwgp.spec.readers.reset import own_reset, reset_values, without_input
 from hwgp.spec.readers.sources import Sources
 from hwgp.spec.reference import MAX_BITS, Reference, require_size
-from hwgp.spec.table import MAX_ENUMERATED_INPUTS, require_bits
+from hwgp.spec.table import require_bits
 from hwgp.tools import ToolError, version_of, yosys
 
 HDL_SUFFIXES = (".v", ".sv", ".blif")

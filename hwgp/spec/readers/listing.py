@@ -9,11 +9,11 @@ from typing import Literal, NoReturn, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from hwgp.circuit.circuit import MAX_ENUMERATED_INPUTS
 from hwgp.circuit.ports import Port, bit_names, width
 from hwgp.errors import InputError
 from hwgp.spec.planes import Flags, pack
 from hwgp.spec.table import (
-    MAX_ENUMERATED_INPUTS,
     MAX_ROWS,
     Table,
     enumeration,

@@ -8,11 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from hwgp.circuit.circuit import MAX_ENUMERATED_INPUTS
 from hwgp.circuit.ports import Port
 from hwgp.errors import InputError
 from hwgp.files import read_bytes
 from hwgp.spec.planes import pack, planes_of
-from hwgp.spec.table import MAX_ENUMERATED_INPUTS, Table, enumeration
+from hwgp.spec.table import Table, enumeration
 
 _TOO_LARGE = f"Its x and y may take {MAX_ENUMERATED_INPUTS} bits in all, as at 1024×1024."  # noqa: RUF001
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from hwgp.circuit.circuit import MAX_ENUMERATED_INPUTS
 from hwgp.circuit.ports import Port, width
 from hwgp.circuit.timing import TIMING_KEYS, Timing
 from hwgp.errors import InputError
@@ -20,12 +21,7 @@ from hwgp.spec.readers.toml_machine import MachineReader
 from hwgp.spec.readers.toml_spec import Rows, TomlSpec, expect
 from hwgp.spec.scheme import Scheme
 from hwgp.spec.structure import structure
-from hwgp.spec.table import (
-    MAX_ENUMERATED_INPUTS,
-    Table,
-    enumeration,
-    require_ports,
-)
+from hwgp.spec.table import Table, enumeration, require_ports
 from hwgp.toml_source import TomlSource
 
 _SOURCES = ("formula", "rows", "table")
